@@ -1,0 +1,33 @@
+"""The words of a text that are worth searching for."""
+
+import re
+from functools import lru_cache
+
+_ENGLISH = """
+    a about after again all also am an and any are as at be because been before being but by can
+    could d did do does doing don for from had has have having he her here hers him his how i if in
+    into is it its just ll m me my no nor not of on once only or other our ours out over re s she
+    should so some such t than that the their theirs them then there these they this those to too
+    up us ve very was we were what when where which while who whom why will with would you your
+"""
+_INDONESIAN = """
+    ada adalah akan aku anda apa apakah atau bagaimana berapa bisa dan dari dengan di ini itu juga
+    kami kamu kapan ke mana pada saya sudah tidak untuk ya yang
+"""
+STOP_WORDS = frozenset((_ENGLISH + _INDONESIAN).split())
+
+
+def terms(text: str) -> list[str]:
+    """The words in order, in lower case and cut to their English stems, without stop words.
+
+    >>> terms("The Grinders were shipped")
+    ['grinder', 'ship']
+    """
+    return [_stem(word) for word in re.findall(r"\w+", text.casefold()) if word not in STOP_WORDS]
+
+
+@lru_cache(maxsize=32_768)
+def _stem(word: str) -> str:
+    import snowballstemmer
+
+    return str(snowballstemmer.stemmer("english").stemWord(word))
