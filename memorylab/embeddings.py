@@ -116,9 +116,10 @@ def _download(name: str) -> Path:
         )
 
     import httpx2
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
 
     try:
+        get_hf_file_metadata(hf_hub_url(MODEL, name))  # offline, the download retries for 23 s
         return Path(hf_hub_download(MODEL, name))
     except (OSError, httpx2.HTTPError) as error:
         raise Unavailable(
