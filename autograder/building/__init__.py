@@ -1,0 +1,1 @@
+"""Generates the lessons, their stills and the worked pieces from solutions/."""

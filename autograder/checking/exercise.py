@@ -1,0 +1,64 @@
+"""What an exercise is made of: seeded cases, a driver, rules and hints."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from random import Random
+from typing import Any, Literal
+
+Part = Literal["concept", "practical", "capstone"]
+Given = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Case:
+    kind: str  # what it probes; a rule picks its cases by this
+    call: str  # the situation in the learner's terms; feedback opens with it
+    given: Given  # plain JSON; `drive` receives it as keyword arguments
+
+
+@dataclass(frozen=True)
+class Failure:
+    message: str  # what came back, what was expected, then the likely mistake
+    draw: Callable[[], str] | None = None  # an SVG, drawn only if it will be shown
+
+
+Finding = Failure | str | None
+Judge = Callable[[Given, Any], Finding]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """A named, pure test of one case's `given` and what its driver saw."""
+
+    name: str
+    judge: Judge
+    on: tuple[str, ...] = ()
+    guard: bool = False
+    if_crash: str = ""
+
+
+def rule(name: str, *on: str, guard: bool = False, if_crash: str = "") -> Callable[[Judge], Rule]:
+    """Make a rule of a function that returns None when the rule holds.
+
+    on: the kinds of case that it judges; with none, every case.
+    guard: doing nothing would satisfy it, so it earns points only once another rule holds.
+    if_crash: the likely mistake when the answer raises on one of its cases.
+    """
+    return lambda judge: Rule(name, judge, on, guard, if_crash)
+
+
+@dataclass(frozen=True)
+class Exercise:
+    id: str
+    name: str  # what the learner defines
+    title: str
+    points: int
+    cases: Callable[[Random], list[Case]]
+    drive: Callable[..., Any]  # (answer, **given) -> plain data; the only step that runs the answer
+    rules: tuple[Rule, ...]  # of equal worth; the most basic first
+    hints: tuple[str, ...]
+    part: Part = "practical"
+    off_limits: tuple[str, ...] = ()  # "module:name" of the course's own versions of the answer
+    needs: tuple[str, ...] = ()  # servers; `drive` also receives `<name>_url` for each
+    warm_up: Callable[[], object] | None = None  # slow imports, kept off the learner's clock
+    explanation: str = ""  # shown after a pass

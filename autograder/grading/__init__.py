@@ -1,0 +1,1 @@
+"""From notebooks to verdicts, and from verdicts to a score."""

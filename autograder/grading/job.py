@@ -1,0 +1,44 @@
+"""Grading one notebook: the job that a laptop, a class and Gradescope all run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from autograder.checking.catalogue import find_exercise
+from autograder.checking.judging import FIXED_SEED
+from autograder.checking.verdict import Verdict, verdict_on
+from autograder.running.child import Limits
+from autograder.running.launchers import Launcher
+from autograder.running.replay import Replay
+from memorylab.notebooks.cells import Notebook
+from memorylab.notebooks.lessons import Lesson
+from memorylab.notebooks.repair import repair
+
+DEFAULT_LIMITS = Limits()
+
+
+@dataclass(frozen=True)
+class GradedLesson:
+    lesson: Lesson
+    verdicts: list[Verdict]  # in the lesson's order
+    repairs: list[str]
+    notebook: Notebook  # as it was graded, after repair
+
+
+def grade_notebook(
+    submitted: Notebook,
+    lesson: Lesson,
+    launcher: Launcher,
+    seeds: Sequence[int] = (FIXED_SEED,),
+    limits: Limits = DEFAULT_LIMITS,
+) -> GradedLesson:
+    repaired = repair(submitted, lesson.master)
+    replay = Replay(lesson, repaired.notebook["cells"], seeds, limits)
+    replay.run(launcher)
+    verdicts = [replay.verdicts[exercise_id] for exercise_id in lesson.exercise_ids]
+    return GradedLesson(lesson, verdicts, repaired.notes + replay.notes, repaired.notebook)
+
+
+def missing_lesson(lesson: Lesson) -> GradedLesson:
+    message = f"There is no notebook for lesson {lesson.number}."
+    verdicts = [verdict_on(find_exercise(e), "not_attempted", message) for e in lesson.exercise_ids]
+    return GradedLesson(lesson, verdicts, [], lesson.master)

@@ -1,0 +1,1 @@
+"""What a learner calls inside a lesson."""

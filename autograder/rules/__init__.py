@@ -1,0 +1,1 @@
+"""Drivers and rules that several exercises share."""

@@ -1,0 +1,1 @@
+"""Replays a notebook in a separate, limited process."""

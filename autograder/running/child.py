@@ -1,0 +1,98 @@
+"""The grader's side of one worker process: ask it something, and stop it at a limit."""
+
+import json
+import threading
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from queue import Empty, SimpleQueue
+from typing import IO, Any
+
+import psutil
+
+from autograder.checking.verdict import Status
+
+MAX_REPLY_BYTES = 32_000_000
+_POLL_SECONDS = 0.05
+
+
+@dataclass(frozen=True)
+class Limits:
+    # Processor time is the working limit, so that a busy machine fails nobody.
+    cpu_seconds: float = 10  # for one cell or one check
+    wall_seconds: float = 30  # likewise, for code that only waits
+    notebook_seconds: float = 300
+    memory_mb: int = 1024  # resident, since Chroma reserves far more than it uses
+
+
+class Stopped(Exception):
+    """The worker passed a limit or died. The message completes "Your code ..."."""
+
+    def __init__(self, status: Status, reason: str) -> None:
+        super().__init__(reason)
+        self.status = status
+
+
+class Child:
+    def __init__(self, pid: int, requests: IO[bytes], replies: IO[bytes]) -> None:
+        self._process = psutil.Process(pid)
+        self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
+        self._inbox: SimpleQueue[bytes] = SimpleQueue()
+        # In a thread, because a worker can block a write as well as a read.
+        threading.Thread(target=self._exchange, args=(requests, replies), daemon=True).start()
+
+    def _exchange(self, requests: IO[bytes], replies: IO[bytes]) -> None:
+        with suppress(OSError), requests, replies:
+            for request in iter(self._outbox.get, None):
+                requests.write(request)
+                requests.flush()
+                self._inbox.put(replies.readline(MAX_REPLY_BYTES))
+        self._inbox.put(b"")
+
+    def ask(self, limits: Limits, action: str, **arguments: object) -> Any:
+        try:
+            started, cpu_before = time.monotonic(), _cpu_seconds(self._process)
+            self._outbox.put(json.dumps([action, arguments]).encode() + b"\n")
+            while True:
+                with suppress(Empty):
+                    return _decode(self._inbox.get(timeout=_POLL_SECONDS))
+                self._enforce(limits, time.monotonic() - started, cpu_before)
+        except psutil.NoSuchProcess:
+            raise Stopped("error", "ended the Python process") from None
+
+    def _enforce(self, limits: Limits, elapsed: float, cpu_before: float) -> None:
+        cpu, resident = -cpu_before, 0
+        for process in self._family():
+            with suppress(psutil.Error):
+                cpu += _cpu_seconds(process)
+                resident += process.memory_info().rss
+        if resident > limits.memory_mb * 2**20:
+            raise Stopped("error", f"used more than {limits.memory_mb:,} MB of memory")
+        if cpu > limits.cpu_seconds:
+            reason = f"was still running after {limits.cpu_seconds:g} seconds"
+            raise Stopped("timeout", f"{reason}, as a loop that never ends would be")
+        if elapsed > limits.wall_seconds:
+            raise Stopped("timeout", f"was still waiting after {limits.wall_seconds:g} seconds")
+
+    def _family(self) -> list[psutil.Process]:
+        return [self._process, *self._process.children(recursive=True)]
+
+    def kill(self) -> None:
+        with suppress(psutil.NoSuchProcess):
+            for process in self._family():
+                with suppress(psutil.Error):
+                    process.kill()
+        self._outbox.put(None)
+
+
+def _cpu_seconds(process: psutil.Process) -> float:
+    return float(sum(process.cpu_times()[:4]))
+
+
+def _decode(line: bytes) -> Any:
+    if len(line) >= MAX_REPLY_BYTES:
+        raise Stopped("error", f"returned more than {MAX_REPLY_BYTES // 10**6} MB")
+    try:
+        return json.loads(line)
+    except (ValueError, RecursionError):
+        raise Stopped("error", "ended the Python process") from None

@@ -1,0 +1,35 @@
+"""Imports the libraries once, then forks a worker for each socket that it is handed (Linux).
+
+A submission travels over its worker's own socket, so this process never holds one.
+"""
+
+import gc
+import json
+import os
+import signal
+import socket
+import sys
+
+from autograder.running import worker
+
+
+def serve_forks(control: socket.socket) -> None:
+    worker.warm_up(**json.loads(sys.argv[1]))
+    gc.freeze()  # or a worker's first collection copies every page
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
+    while channels := socket.recv_fds(control, 1, 1)[1]:
+        pid = os.fork()
+        if pid == 0:
+            try:
+                control.detach()  # it is standard input, which the worker replaces
+                signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+                os.setsid()
+                worker.serve(os.fdopen(channels[0], "rb"), os.fdopen(os.dup(channels[0]), "wb"))
+            finally:
+                os._exit(1)
+        os.close(channels[0])
+        control.sendall(str(pid).encode())
+
+
+if __name__ == "__main__":
+    serve_forks(socket.socket(fileno=sys.stdin.fileno()))

@@ -1,0 +1,100 @@
+"""The learner's side: runs cells under IPython and drives answers, one request at a time.
+
+Requests and replies are lines of JSON. This process never loads a question's key.
+"""
+
+import json
+import os
+import random
+import sys
+import tempfile
+import threading
+from queue import SimpleQueue
+from typing import IO, Any
+
+from IPython.core.interactiveshell import InteractiveShell
+from traitlets.config import Config
+
+from autograder.checking.catalogue import coding_modules, find_exercise
+from autograder.checking.driving import describe, drive_cases
+from autograder.checking.questions import read_answer
+from autograder.notebook.mode import mode
+from memorylab.embeddings import practice_vectors
+from memorylab.tokens import text_tokens
+
+
+class _Shell(InteractiveShell):
+    def showtraceback(self, *args: object, **kwargs: object) -> None:
+        """Nobody would see it, and formatting one takes longer than a whole check."""
+
+
+def warm_up(imports: str, exercises: list[str]) -> None:
+    """Do the slow imports now, before any learner's clock starts."""
+    mode.replaying = True
+    config = Config({"HistoryManager": {"enabled": False}})
+    with tempfile.TemporaryDirectory() as profile:
+        _Shell.instance(config=config, ipython_dir=profile).run_cell("pass", silent=True)
+    exec(imports, {})
+    text_tokens("")
+    for exercise_id in coding_modules().keys() & exercises:
+        if exercise_warm_up := find_exercise(exercise_id).warm_up:
+            exercise_warm_up()
+
+
+def begin(folder: str, warm: dict[str, Any] | None) -> None:
+    os.chdir(folder)
+    os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
+    tempfile.tempdir = folder
+    if warm:
+        warm_up(**warm)
+    random.seed(0)  # so that an answer that draws lots gets the same score when regraded
+
+
+def run_cell(source: str) -> str | None:
+    """Run a cell, and say what it raised."""
+    with practice_vectors():
+        result = _Shell.instance().run_cell(source, silent=True)
+    error = result.error_before_exec or result.error_in_exec
+    return describe(error) if error else None
+
+
+def drive(exercise_id: str, givens: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    namespace = _Shell.instance().user_ns
+    if exercise_id in coding_modules():
+        exercise = find_exercise(exercise_id)
+        trace = drive_cases(exercise.drive, namespace, exercise.name, givens, exercise.off_limits)
+    else:
+        trace = drive_cases(read_answer, namespace, exercise_id, givens)
+    return [vars(outcome) for outcome in trace]
+
+
+def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
+    """Answer requests until the grader hangs up, with nobody at the other end of print or input."""
+    with open(os.devnull, "r+b") as nowhere:  # noqa: PTH123
+        for stream in (0, 1, 2):
+            os.dup2(nowhere.fileno(), stream)
+    inbox: SimpleQueue[bytes] = SimpleQueue()
+
+    def listen() -> None:
+        try:
+            for line in requests:
+                inbox.put(line)
+        finally:
+            os._exit(0)  # even from inside an endless loop: nothing outlives a killed grader
+
+    actions: dict[str, Any] = {"begin": begin, "run_cell": run_cell, "drive": drive}
+    encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
+    line = requests.readline()
+    while True:
+        action, arguments = decode(line.decode())
+        reply = encode(actions[action](**arguments))
+        if action == "begin":
+            # Not sooner: on Windows, importing NumPy hangs while a thread waits on a pipe.
+            threading.Thread(target=listen, daemon=True).start()
+        replies.write(reply.encode() + b"\n")
+        replies.flush()
+        line = inbox.get()
+
+
+if __name__ == "__main__":
+    serve(os.fdopen(os.dup(sys.stdin.fileno()), "rb"), os.fdopen(os.dup(sys.stdout.fileno()), "wb"))

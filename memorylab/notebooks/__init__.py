@@ -1,0 +1,1 @@
+"""Reading, recognising and repairing lesson notebooks, as plain JSON."""

@@ -1,0 +1,1 @@
+"""Senja Coffee: the conversations and documents that the lessons follow."""

@@ -1,0 +1,1 @@
+"""Working versions of earlier exercises. `autograder build` copies them from solutions/."""
