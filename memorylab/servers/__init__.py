@@ -1,0 +1,7 @@
+"""Private, throwaway Redis and PostgreSQL servers, started from the programs on this machine."""
+
+from memorylab.servers.folders import socket_folder
+from memorylab.servers.programs import NAMES, missing, ready
+from memorylab.servers.workspaces import stop, workspace
+
+__all__ = ["NAMES", "missing", "ready", "socket_folder", "stop", "workspace"]
