@@ -53,10 +53,12 @@ def without_own_words(text: str) -> str:
 
 
 def _best_match(question: str, statements: list[str]) -> str | None:
-    words, kinds = reading.key_words(question), reading.kinds_asked(question)
+    indonesian = reading.is_indonesian(question)
+    words, kinds = reading.key_words(question, indonesian), reading.kinds_asked(question)
 
     def score(statement: str) -> float:
-        shared_words = len(words & reading.key_words(statement))
+        stated = set().union(*reading.key_words(statement, indonesian))
+        shared_words = sum(not stated.isdisjoint(roots) for roots in words)
         shared_kinds = kinds & reading.kinds_stated(statement)
         if kinds & _SELF_EVIDENT:
             return bool(shared_kinds & _SELF_EVIDENT)

@@ -3,19 +3,29 @@
 import re
 from functools import lru_cache
 
-import snowballstemmer
+from memorylab.words import STOP_WORDS, terms
 
-_ENGLISH = """a about again all also am an and any are as at be been but by can could d did do does
-earlier for from had has have he hello her hi his how i if in is it its just know ll m me mention
-mentioned much many my of on or our please re recall remember remind s said say she should so t tell
-that the their them then there they this to told us ve was we were what when where which who why
-will with would you your"""
-_INDONESIAN = """ada adalah akan aku anda apa apakah atau bagaimana bahwa berapa bilang bisa dan
-dari dengan di dong halo harus ingat ini itu juga kah kak kami kamu kapan kasih ke kenapa lagi mana
-masih mau nya pada saja saya sebut siapa sih sudah tadi terima tidak tolong untuk ya yang"""
-ENGLISH_WORDS = frozenset(re.findall(r"\w+", _ENGLISH))
-INDONESIAN_WORDS = frozenset(re.findall(r"\w+", _INDONESIAN))
-
+# Words of asking and politeness, which say nothing about the subject.
+_CHATTER_WORDS = """
+    earlier hello hi know many mention mentioned much please recall remember remind said say tell
+    thank thanks told bahwa bilang dong halo harus ingat kak kasih kenapa lagi masih mau saja sebut
+    siapa sih tadi terima tolong
+"""
+_CHATTER = frozenset(_CHATTER_WORDS.split())
+_ENGLISH = re.compile(r"\b(the|is|are|i|my|you|what|to|it|and|do)\b", re.IGNORECASE)
+_INDONESIAN = re.compile(
+    r"\b(saya|aku|anda|apa|apakah|siapa|berapa|kapan|mana|yang|di|ke|dan|bisa|ada|halo|kasih"
+    r"|tolong|tidak|untuk|\w{3,}nya)\b",
+    re.IGNORECASE,
+)
+# Indonesian prefixes, each with the first letter of the root that it may have swallowed.
+_PREFIXES = (
+    ("(di|ber|ter|[mp]e(ng|m|n)?)", ""),
+    ("[mp]em", "p"),
+    ("[mp]eng", "k"),
+    ("[mp]eny", "s"),
+    ("[mp]en", "t"),
+)
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bJl\.)(?<!\bNo\.)(?<!\bMr\.)(?<!\bDr\.)\s+|\n+")
 _QUESTION = re.compile(
     r"\?\W*$|^(please |tolong )?(tell me|remind me|sebutkan|ingatkan)\b"
@@ -69,27 +79,24 @@ def is_question(sentence: str) -> bool:
     return bool(_QUESTION.search(sentence))
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\W_]+", text.lower())
-
-
 def is_indonesian(text: str) -> bool:
-    words = _words(text)
-    return sum(w in INDONESIAN_WORDS for w in words) > sum(w in ENGLISH_WORDS for w in words)
+    return len(_INDONESIAN.findall(text)) > len(_ENGLISH.findall(text))
 
 
 @lru_cache(maxsize=16_384)
-def _stem(word: str) -> str:
-    # One sentence may mix the languages, so every word goes through both stemmers.
-    for language in ("english", "indonesian"):
-        word = snowballstemmer.stemmer(language).stemWord(word)
-    return word
+def key_words(sentence: str, indonesian: bool) -> frozenset[frozenset[str]]:
+    """The words that carry a sentence's subject, each as the roots that it may have."""
+    words = set(re.findall(r"[^\W_]+", sentence.casefold())) - STOP_WORDS - _CHATTER
+    return frozenset(_roots(word) if indonesian else frozenset(terms(word)) for word in words)
 
 
 @lru_cache(maxsize=16_384)
-def key_words(sentence: str) -> frozenset[str]:
-    common = ENGLISH_WORDS | INDONESIAN_WORDS
-    return frozenset(_stem(word) for word in _words(sentence) if word not in common)
+def _roots(word: str) -> frozenset[str]:
+    """What an Indonesian word may be without its affixes: memesan and pesanan both give pesan."""
+    bare = {word, re.sub("(nya|ku|mu)$", "", word)}
+    bare |= {re.sub(suffix, "", w) for w in bare for suffix in ("kan$", "an$")}
+    roots = {re.sub(f"^{prefix}", sound, w) for w in bare for prefix, sound in _PREFIXES}
+    return frozenset({word} | {root for root in bare | roots if len(root) > 3})
 
 
 @lru_cache(maxsize=16_384)

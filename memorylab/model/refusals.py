@@ -89,16 +89,18 @@ def output_cap(body: dict[str, Any]) -> int | None:
     return body.get("max_completion_tokens") or body.get("max_tokens")
 
 
-def check_request(body: dict[str, Any], context_window: int) -> None:
+def check_request(body: dict[str, Any], window: int, *, allow_unknown_keys: bool) -> None:
     """Raise the `Refusal` that this request earns, if any."""
-    _check_shape(body)
+    _check_shape(body, allow_unknown_keys)
     _check_tool_order(body["messages"])
-    _check_size(count_tokens(body["messages"]), output_cap(body), context_window)
+    _check_size(count_tokens(body["messages"]), output_cap(body), window)
+    if body.get("stream"):
+        raise Refusal("The course's client does not stream. Leave out `stream`.", "stream")
 
 
-def _check_shape(body: dict[str, Any]) -> None:
+def _check_shape(body: dict[str, Any], allow_unknown_keys: bool) -> None:
     try:
-        _Request.model_validate(body)
+        _Request.model_validate(body, extra="ignore" if allow_unknown_keys else None)
     except ValidationError as invalid:
         problem = invalid.errors()[0]
         field, *inside = problem["loc"]
@@ -106,7 +108,7 @@ def _check_shape(body: dict[str, Any]) -> None:
         param = f"{field}[{inside[0]}]" if inside else str(field)
         if len(inside) > 2:
             param += f".{inside[2]}"
-        if problem["type"] == "extra_forbidden":
+        if len(inside) == 3 and problem["type"] == "extra_forbidden":
             raise Refusal(f"Unknown parameter: '{param}'.", param, "unknown_parameter") from None
         raise Refusal(f"Invalid '{param}': {problem['msg']}.", param, "invalid_value") from None
     for index, message in enumerate(body["messages"]):

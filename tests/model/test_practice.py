@@ -33,6 +33,7 @@ FACTS = [
     ("The gift must arrive by 14 March.", "When must it arrive?", "14 March"),
     ("Nama saya Budi.", "Siapa nama saya?", "Budi"),
     ("Saya tinggal di Depok.", "Ke mana paketnya dikirim?", "Depok"),
+    ("Saya memesan tiga bungkus Toraja.", "Apa pesanan saya tadi?", "Toraja"),
     ("Saya membeli tiga bungkus Toraja.", "Apa yang saya beli tadi?", "Toraja"),
 ]
 

@@ -1,0 +1,26 @@
+"""Where every lesson's request arrives: it is checked, then given to one model or the other."""
+
+import json
+
+import httpx2
+
+from memorylab.model.practice import complete
+from memorylab.model.refusals import Refusal, check_request
+from memorylab.model.setting import RealModel
+
+
+def respond(request: httpx2.Request, window: int, real: RealModel | None) -> httpx2.Response:
+    if not request.url.path.endswith("/chat/completions"):
+        return Refusal("The course's client serves chat.completions only.", None).response(404)
+    body = json.loads(request.content)
+    try:
+        # A real server may add keys of its own to its replies, and take them back.
+        check_request(body, window, allow_unknown_keys=real is not None)
+    except Refusal as refusal:
+        return refusal.response()
+    if real is None:
+        return httpx2.Response(200, json=complete(body, window))
+
+    from memorylab.model.real import relay
+
+    return relay(body, real)

@@ -1,0 +1,45 @@
+"""A small real model on this machine, served by `transformers serve`."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sysconfig
+from contextlib import suppress
+
+import click
+
+from memorylab.errors import BadInput, Unavailable
+from memorylab.model.setting import LOCAL_HOST, LOCAL_MODEL, LOCAL_PORT, SETTING
+
+
+def server_command(port: int) -> list[str]:
+    """The command that serves the model, from this environment or else from the PATH."""
+    search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
+    program = shutil.which("transformers", path=search_path)
+    if program is None:
+        raise Unavailable(
+            "The local model needs the `local` extra. In the course's folder and environment, "
+            'run: python -m pip install -e ".[local]"'
+        )
+    return [program, "serve", LOCAL_MODEL, "--host", LOCAL_HOST, "--port", str(port)]
+
+
+@click.command()
+@click.option("--port", type=click.IntRange(1, 65535), default=LOCAL_PORT, show_default=True)
+def serve(port: int) -> None:
+    """Serve a small real model on this machine, until Ctrl+C. It needs no key."""
+    try:
+        socket.create_server((LOCAL_HOST, port)).close()
+    except OSError as error:
+        raise BadInput(
+            f"Port {port} cannot be used: is the model already running? "
+            "If not, choose another with --port."
+        ) from error
+    command = server_command(port)
+    value = "local" if port == LOCAL_PORT else f"{LOCAL_MODEL}@http://{LOCAL_HOST}:{port}/v1"
+    click.echo(f"Starting {LOCAL_MODEL}. The first start downloads 270 MB.")
+    click.echo(f"To use it, run this in a lesson before `connect()`:\n\n  %env {SETTING}={value}\n")
+    with suppress(KeyboardInterrupt):
+        if subprocess.run(command, check=False).returncode > 0:
+            raise Unavailable("The model server stopped. Its last lines, above, give the cause.")

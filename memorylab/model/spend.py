@@ -1,0 +1,57 @@
+"""What a real model has cost since this kernel started, shown under each cell that calls it."""
+
+import sys
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+from IPython.core.getipython import get_ipython
+from IPython.display import DisplayHandle
+
+from memorylab.model.setting import RealModel
+from memorylab.prices import AS_OF, PRICES
+
+
+@dataclass
+class Spend:
+    model: RealModel
+    calls: int = 0
+    input: int = 0
+    cached: int = 0
+    output: int = 0
+    _shown: tuple[int, DisplayHandle] | None = None
+
+    def record(self, usage: dict[str, Any]) -> None:
+        self.calls += 1
+        self.input += usage.get("prompt_tokens") or 0
+        self.cached += (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+        self.output += usage.get("completion_tokens") or 0
+        self._show()
+
+    def __str__(self) -> str:
+        calls = "1 call" if self.calls == 1 else f"{self.calls:,} calls"
+        tokens = f"{self.input:,} tokens in and {self.output:,} out"
+        return f"{self.model.name} so far: {calls}, {tokens}, {self._cost()}."
+
+    def _cost(self) -> str:
+        if price := PRICES.get(self.model.name):
+            read = (self.input - self.cached) * price.input + self.cached * price.cached_input
+            return f"about ${(read + self.output * price.output) / 1e6:.4f} at {AS_OF} prices"
+        return "on this machine" if self.model.on_this_machine else "at your provider's prices"
+
+    def _show(self) -> None:
+        shell = get_ipython()
+        line = {"text/plain": str(self)}
+        if shell is None:
+            print(self, file=sys.stderr)
+        elif self._shown and self._shown[0] == shell.execution_count:
+            self._shown[1].update(line, raw=True)
+        else:
+            self._shown = (shell.execution_count, DisplayHandle())
+            self._shown[1].display(line, raw=True)
+
+
+@cache
+def spend_on(model: RealModel) -> Spend:
+    """One running total for a model, however many clients a lesson makes."""
+    return Spend(model)
