@@ -24,47 +24,50 @@ INDONESIAN = Phrases(
     "Terima kasih, sudah saya catat.",
 )
 _OWN_WORDS = re.compile("|".join(map(re.escape, ENGLISH + INDONESIAN)) + "|[“”]")
-# A name or a home is recognised by its form; any other fact also needs a word in common.
-_SELF_EVIDENT = frozenset({"name", "place"})
+_ABOUT_A_QUESTION = re.compile(r"\b(i ask(ed)?|(saya|aku) (minta|tanya\w*))\b", re.IGNORECASE)
+# These are recognised by their form; any other fact also needs a word in common.
+_SELF_EVIDENT = frozenset({"name", "place", "open question"})
 
 
 def answer(messages: list[Message]) -> str:
-    last = reading.sentences("\n".join(text_parts(messages[-1])))
+    last = _sentences(messages[-1:])
     phrases = INDONESIAN if reading.is_indonesian(" ".join(last)) else ENGLISH
     if messages[-1]["role"] == "tool":
         return f"{phrases.found} “{' '.join(last)}”"
     questions = [sentence for sentence in last if reading.is_question(sentence)]
     if not questions:
         return phrases.noted
-    statements = [
-        sentence
-        for message in messages
-        for text in text_parts(message)
-        for sentence in reading.sentences(without_own_words(text))
-        if not reading.is_question(sentence)
-    ]
-    matches = dict.fromkeys(_best_match(question, statements) for question in questions)
+    said = [sentence for sentence in _sentences(messages) if sentence not in questions]
+    matches = dict.fromkeys(_best_match(question, said) for question in questions)
     return " ".join(f"{phrases.found} “{m}”" if m else phrases.not_found for m in matches)
 
 
-def without_own_words(text: str) -> str:
-    """An earlier reply without its stock phrases, which would otherwise be quoted as facts."""
-    return _OWN_WORDS.sub("", text)
+def _sentences(messages: list[Message]) -> list[str]:
+    """Every sentence, less this model's own stock phrases, which are no facts."""
+    return [
+        sentence
+        for message in messages
+        for text in text_parts(message)
+        for sentence in reading.sentences(_OWN_WORDS.sub("", text))
+    ]
 
 
-def _best_match(question: str, statements: list[str]) -> str | None:
+def _best_match(question: str, said: list[str]) -> str | None:
     indonesian = reading.is_indonesian(question)
     words, kinds = reading.key_words(question, indonesian), reading.kinds_asked(question)
+    wants_question = "open question" in kinds or _ABOUT_A_QUESTION.search(question)
 
-    def score(statement: str) -> float:
-        stated = set().union(*reading.key_words(statement, indonesian))
-        shared_words = sum(not stated.isdisjoint(roots) for roots in words)
-        shared_kinds = kinds & reading.kinds_stated(statement)
+    def score(sentence: str) -> float:
+        if reading.is_question(sentence) and not wants_question:
+            return 0
+        shared_kinds = kinds & reading.kinds_stated(sentence)
         if kinds & _SELF_EVIDENT:
             return bool(shared_kinds & _SELF_EVIDENT)
-        if words and shared_words * 3 < len(words):
-            return 0
-        return shared_words + 1.5 * len(shared_kinds)
+        stated = set().union(*reading.key_words(sentence, indonesian))
+        shared = sum(not stated.isdisjoint(roots) for roots in words)
+        # A sentence with no date in it must be very close to answer "when", and so on.
+        close = shared * 2 > len(words) if kinds and not shared_kinds else shared * 3 >= len(words)
+        return shared + 1.5 * len(shared_kinds) if close else 0
 
-    best = max(reversed(statements), key=score, default=None)  # of equals, the latest
+    best = max(reversed(said), key=score, default=None)  # of equals, the latest
     return best if best and score(best) else None

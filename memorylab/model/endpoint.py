@@ -1,12 +1,26 @@
 """Where every lesson's request arrives: it is checked, then given to one model or the other."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import httpx2
 
 from memorylab.model.practice import complete
 from memorylab.model.refusals import Refusal, check_request
 from memorylab.model.setting import RealModel
+
+_meters: list[list[int]] = []
+
+
+@contextmanager
+def metered() -> Iterator[list[int]]:
+    """A list that gains the tokens, in and out, of each call that any client makes in the block."""
+    _meters.append([])
+    try:
+        yield _meters[-1]
+    finally:
+        _meters.pop()
 
 
 def respond(request: httpx2.Request, window: int, real: RealModel | None) -> httpx2.Response:
@@ -19,8 +33,11 @@ def respond(request: httpx2.Request, window: int, real: RealModel | None) -> htt
     except Refusal as refusal:
         return refusal.response()
     if real is None:
-        return httpx2.Response(200, json=complete(body, window))
+        response = httpx2.Response(200, json=complete(body, window))
+    else:
+        from memorylab.model.real import relay
 
-    from memorylab.model.real import relay
-
-    return relay(body, real)
+        response = relay(body, real)
+    for meter in _meters:
+        meter.append((response.json().get("usage") or {}).get("total_tokens", 0))
+    return response

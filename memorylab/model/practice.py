@@ -4,14 +4,16 @@ from typing import Any
 
 from memorylab.model.answers import answer
 from memorylab.model.refusals import output_cap
+from memorylab.model.summaries import asks_for_summary, summarise
 from memorylab.tokens import clip_text, count_tokens, text_tokens
 
 NAME = "practice-model"
 
 
 def complete(body: dict[str, Any], context_window: int) -> dict[str, Any]:
-    prompt_tokens = count_tokens(body["messages"])
-    whole = answer(body["messages"])
+    messages = body["messages"]
+    prompt_tokens = count_tokens(messages)
+    whole = summarise(messages) if asks_for_summary(messages) else answer(messages)
     reply = clip_text(whole, output_cap(body) or context_window - prompt_tokens)
     return {
         "id": "chatcmpl-practice",

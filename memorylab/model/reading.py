@@ -7,9 +7,9 @@ from memorylab.words import STOP_WORDS, terms
 
 # Words of asking and politeness, which say nothing about the subject.
 _CHATTER_WORDS = """
-    earlier hello hi know many mention mentioned much please recall remember remind said say tell
-    thank thanks told bahwa bilang dong halo harus ingat kak kasih kenapa lagi masih mau saja sebut
-    siapa sih tadi terima tolong
+    ask asked earlier hello hi know many mention mentioned much please recall remember remind said
+    say tell thank thanks told bahwa bilang dong halo harus ingat kak kasih kenapa lagi masih mau
+    minta saja sebut siapa sih tadi tanya tanyakan terima tolong
 """
 _CHATTER = frozenset(_CHATTER_WORDS.split())
 _ENGLISH = re.compile(r"\b(the|is|are|i|my|you|what|to|it|and|do)\b", re.IGNORECASE)
@@ -48,7 +48,8 @@ _CHOOSING = (
 _KINDS = {
     "name": (
         rf"\b(my|customer['’]s) name\b|^name:|\bcall me\b|\bnama (saya|aku)\b|\bnamaku\b"
-        rf"|\b(i['’]?m|i am|this is|customer is|saya|aku) {_CAPITAL}|{_CAPITAL}\w+ here\b",
+        rf"|\b(i['’]?m|i am|this is|customer is) {_CAPITAL}"
+        rf"|(^|[,:] )((saya|aku) {_CAPITAL}|{_CAPITAL}\w+ here\b)",
         r"\b(my|customer['’]s) name\b|\bwho am i\b|\bcall me\b|\bam i called\b"
         r"|\bnama (saya|aku)\b|\bnamaku\b|\bsiapa (saya|aku)\b",
     ),
@@ -66,6 +67,11 @@ _KINDS = {
     ),
     "number": (r"\d", r"\b(how (many|much|long)|number|berapa|nomor)\b"),
     "choice": (_CHOOSING, _CHOOSING),
+    "open question": (
+        r"^open question:|\b(get back to|let you know|find out|not sure|still waiting|saya kabari"
+        r"|belum (bisa memastikan|tahu)|masih menunggu)\b",
+        r"\b(still (open|waiting)|open question|unanswered|belum (di|ter)jawab)\b",
+    ),
 }
 _STATES = {kind: re.compile(pair[0], re.IGNORECASE) for kind, pair in _KINDS.items()}
 _ASKS = {kind: re.compile(pair[1], re.IGNORECASE) for kind, pair in _KINDS.items()}
@@ -75,6 +81,7 @@ def sentences(text: str) -> list[str]:
     return [sentence.strip() for sentence in _SENTENCE_END.split(text) if sentence.strip()]
 
 
+@lru_cache(maxsize=16_384)
 def is_question(sentence: str) -> bool:
     return bool(_QUESTION.search(sentence))
 
