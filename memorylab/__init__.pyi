@@ -21,6 +21,7 @@ from .tokens import text_tokens as text_tokens
 from .worked.buffer import BufferMemory as BufferMemory
 from .worked.capstone import ThreeLayerMemory as ThreeLayerMemory
 from .worked.summary_buffer import SummaryBufferMemory as SummaryBufferMemory
+from .worked.truncation import BatchedMemory as BatchedMemory
 from .worked.truncation import truncate_to_budget as truncate_to_budget
 from .worked.window import WindowMemory as WindowMemory
 from .worked.window import split_turns as split_turns

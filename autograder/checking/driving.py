@@ -16,6 +16,7 @@ from pydantic import BaseModel
 
 from autograder.checking.exercise import Given
 from memorylab.embeddings import practice_vectors
+from memorylab.model.client import practice_only
 
 PRINTED_LIMIT = 1500
 
@@ -66,7 +67,7 @@ def drive_cases(
     """Run `namespace[name]` on each case."""
     if name not in namespace:
         return [Outcome(kind="undefined") for _ in givens]
-    with practice_vectors(), _forbidden(off_limits):
+    with practice_vectors(), practice_only(), _forbidden(off_limits):
         return [_drive_one(drive, namespace[name], given) for given in givens]
 
 

@@ -35,16 +35,20 @@ class Rule:
     on: tuple[str, ...] = ()
     guard: bool = False
     if_crash: str = ""
+    weight: int = 1
 
 
-def rule(name: str, *on: str, guard: bool = False, if_crash: str = "") -> Callable[[Judge], Rule]:
+def rule(
+    name: str, *on: str, guard: bool = False, if_crash: str = "", weight: int = 1
+) -> Callable[[Judge], Rule]:
     """Make a rule of a function that returns None when the rule holds.
 
     on: the kinds of case that it judges; with none, every case.
     guard: doing nothing would satisfy it, so it earns points only once another rule holds.
     if_crash: the likely mistake when the answer raises on one of its cases.
+    weight: its share of the points. Raise it for the rules that are the heart of the exercise.
     """
-    return lambda judge: Rule(name, judge, on, guard, if_crash)
+    return lambda judge: Rule(name, judge, on, guard, if_crash, weight)
 
 
 @dataclass(frozen=True)
@@ -55,7 +59,7 @@ class Exercise:
     points: int
     cases: Callable[[Random], list[Case]]
     drive: Callable[..., Any]  # (answer, **given) -> plain data; the only step that runs the answer
-    rules: tuple[Rule, ...]  # of equal worth; the most basic first
+    rules: tuple[Rule, ...]  # the most basic first: its failure is the one shown
     hints: tuple[str, ...]
     part: Part = "practical"
     off_limits: tuple[str, ...] = ()  # "module:name" of the course's own versions of the answer

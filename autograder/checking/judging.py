@@ -96,7 +96,8 @@ def _judge(exercise: Exercise, runs: list[_Run]) -> Verdict:
 
     held = [r for r, result in zip(exercise.rules, verdict.rules, strict=True) if result.held]
     if any(not rule.guard for rule in held):
-        verdict.points = round(exercise.points * len(held) / len(exercise.rules), 2)
+        share = sum(rule.weight for rule in held) / sum(rule.weight for rule in exercise.rules)
+        verdict.points = round(exercise.points * share, 2)
     if len(held) == len(exercise.rules):
         verdict.status, verdict.message = "passed", exercise.explanation
     return verdict

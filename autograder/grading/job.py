@@ -1,9 +1,10 @@
 """Grading one notebook: the job that a laptop, a class and Gradescope all run."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.checking.catalogue import find_exercise
+from autograder.checking.exercise import Part
 from autograder.checking.judging import FIXED_SEED
 from autograder.checking.verdict import Verdict, verdict_on
 from autograder.running.child import Limits
@@ -22,6 +23,22 @@ class GradedLesson:
     verdicts: list[Verdict]  # in the lesson's order
     repairs: list[str]
     notebook: Notebook  # as it was graded, after repair
+
+    @property
+    def begun(self) -> bool:
+        return any(v.status not in ("not_attempted", "not_graded") for v in self.verdicts)
+
+    @property
+    def lost(self) -> bool:
+        return any(v.status not in ("passed", "not_graded") for v in self.verdicts)
+
+    @property
+    def tally(self) -> str:
+        passed = sum(verdict.status == "passed" for verdict in self.verdicts)
+        return f"{passed} of {len(self.verdicts)} passed" if self.begun else "not begun"
+
+    def without(self, part: Part) -> "GradedLesson":
+        return replace(self, verdicts=[v for v in self.verdicts if v.part != part])
 
 
 def grade_notebook(

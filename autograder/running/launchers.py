@@ -122,7 +122,9 @@ class ForkingLauncher(Launcher):
 
 def fastest_launcher(lessons: Iterable[Lesson]) -> Launcher:
     # macOS has fork, but its system libraries do not survive one.
-    return ForkingLauncher(lessons) if sys.platform == "linux" and hasattr(os, "fork") else Launcher()
+    return (
+        ForkingLauncher(lessons) if sys.platform == "linux" and hasattr(os, "fork") else Launcher()
+    )
 
 
 def _cannot_start() -> Unavailable:

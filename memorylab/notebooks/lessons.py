@@ -55,7 +55,9 @@ def lesson_of(exercise_id: str) -> Lesson:
 
 def recognise(notebook: Notebook, name: str) -> Lesson:
     """The lesson that a notebook is a copy of, whatever its file is called."""
-    marks = {mark for c in notebook["cells"] for mark in (grade_id(c), c["id"], c["source"].strip())}
+    marks = {
+        mark for c in notebook["cells"] for mark in (grade_id(c), c["id"], c["source"].strip())
+    }
     code = "\n".join(cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code")
 
     def likeness(lesson: Lesson) -> int:

@@ -114,7 +114,9 @@ class _Assembly:
             return cell | {"source": ""}
         code = [c["source"] for c in originals if c["cell_type"] == "code"]
         known = {ast.unparse(s) for source in code for s in _statements(source)}
-        own = [s for s in _statements(cell["source"]) if isinstance(s, _DEFINITIONS | ast.AnnAssign)]
+        own = [
+            s for s in _statements(cell["source"]) if isinstance(s, _DEFINITIONS | ast.AnnAssign)
+        ]
         try:
             kept = [text for text in map(ast.unparse, own) if text not in known]
         except (RecursionError, ValueError):

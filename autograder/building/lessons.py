@@ -1,0 +1,31 @@
+"""Makes the learner's notebook from a solved one, with nbgrader's own preprocessors."""
+
+from copy import deepcopy
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions, ComputeChecksums, LockCells
+
+from autograder.checking.catalogue import find_exercise
+from memorylab.notebooks.cells import answer_id
+
+
+def learner_notebook(solved: NotebookNode) -> NotebookNode:
+    notebook = deepcopy(solved)
+    for cell in notebook.cells:
+        cell.metadata.pop("export", None)
+        cell.metadata.pop("still", None)
+    for step in (LockCells(), ClearAnswers(), ComputeChecksums(), CheckCellMetadata()):
+        notebook, _ = step.preprocess(notebook, {})
+    return notebook
+
+
+class ClearAnswers(ClearSolutions):
+    """As ClearSolutions, but a question keeps its name, and its blank survives Run All."""
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: dict[str, object], cell_index: int
+    ) -> tuple[NotebookNode, dict[str, object]]:
+        cell, resources = super().preprocess_cell(cell, resources, cell_index)
+        if (exercise_id := answer_id(cell)) and find_exercise(exercise_id).part == "concept":
+            cell.source = f"{exercise_id} = ...  # your answer"
+        return cell, resources

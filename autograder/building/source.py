@@ -1,0 +1,81 @@
+"""Reads a file of solutions/ as an nbgrader source notebook: solved, with ids and points."""
+
+import hashlib
+import re
+from pathlib import Path
+
+import jupytext
+from nbformat import NotebookNode
+
+from autograder.building.stills import embed_stills
+from autograder.checking.catalogue import find_exercise
+from memorylab.errors import BadInput
+from memorylab.notebooks.cells import CHECK_ID_PREFIX, COURSE_ID_PREFIX, answer_id, check_id
+from memorylab.notebooks.lessons import lesson_of
+from memorylab.paths import SOLUTIONS
+
+FORMAT = 1
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+
+
+def solution_path(lesson_name: str) -> Path:
+    return SOLUTIONS / f"{lesson_name}.py"
+
+
+def solved_notebook(lesson_name: str) -> NotebookNode:
+    notebook = jupytext.read(solution_path(lesson_name), fmt="py:percent")
+    ids: set[str] = set()
+    for cell in notebook.cells:
+        cell.metadata = {key: cell.metadata[key] for key in _AUTHORED if key in cell.metadata}
+        _identify(cell)
+        while cell.id in ids:  # two course cells with the same text
+            cell.id += "-again"
+        ids.add(cell.id)
+    answers = [found for cell in notebook.cells if (found := answer_id(cell))]
+    if answers != [found for cell in notebook.cells if (found := check_id(cell))]:
+        raise BadInput(f"In {lesson_name}, each answer cell needs one `check(...)` cell after it.")
+    title = re.match(r"# \d+\W+(.+)", notebook.cells[0].source)
+    if not title:
+        raise BadInput(f"{lesson_name} must open with a heading such as `# 03. Window memory`.")
+    embed_stills(notebook)
+    notebook.nbformat_minor = 5
+    notebook.metadata = {
+        "kernelspec": _KERNEL,
+        "memorylab": {"format": FORMAT, "lesson": lesson_name, "title": title[1]},
+    }
+    return notebook
+
+
+def solved_answer(exercise_id: str) -> str:
+    cells = solved_notebook(lesson_of(exercise_id).name).cells
+    return without_markers(next(cell.source for cell in cells if answer_id(cell) == exercise_id))
+
+
+def without_markers(source: str) -> str:
+    return re.sub(r"^ *### (BEGIN|END) SOLUTION\n?", "", source, flags=re.MULTILINE).strip()
+
+
+_AUTHORED = ("tags", "answer", "export", "still")
+
+
+def _identify(cell: NotebookNode) -> None:
+    check = re.fullmatch(r'check\("(\w+)"\)', cell.source) if cell.cell_type == "code" else None
+    if exercise_id := cell.metadata.pop("answer", None):
+        cell.id = exercise_id
+        cell.metadata.memorylab = {"defines": find_exercise(exercise_id).name}
+        cell.metadata.nbgrader = _nbgrader(cell.id) | {"solution": True}
+    elif check:
+        cell.id = CHECK_ID_PREFIX + check[1]
+        points = find_exercise(check[1]).points
+        cell.metadata.nbgrader = _nbgrader(cell.id) | {
+            "grade": True,
+            "locked": True,
+            "points": points,
+        }
+    else:
+        cell.id = COURSE_ID_PREFIX + hashlib.sha256(cell.source.encode()).hexdigest()[:10]
+
+
+def _nbgrader(grade_id: str) -> dict[str, object]:
+    flags = dict.fromkeys(("grade", "solution", "locked", "task"), False)
+    return {"schema_version": 3, "grade_id": grade_id, **flags}

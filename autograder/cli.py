@@ -1,0 +1,50 @@
+"""The `autograder` command. Each subcommand imports what it needs, so that --help is instant."""
+
+import json
+import sys
+from pathlib import Path
+
+import click
+
+from memorylab.commands import Commands
+
+
+@click.group(cls=Commands)
+@click.version_option(package_name="memory-lab")
+def main() -> None:
+    """Grade Memory Lab notebooks, for one learner or a class."""
+
+
+@main.command()
+@click.argument("paths", nargs=-1, required=True, type=Path)
+@click.option("--json", "as_json", is_flag=True, help="Write only JSON to standard output.")
+def grade(paths: tuple[Path, ...], as_json: bool) -> None:
+    """Grade one learner's notebooks, or their folder as the whole course.
+
+    Exits with 0 for a pass, 1 for not yet, and 2 for unusable input. This runs the notebooks'
+    code with your permissions: for other people's work, use `autograder class grade`.
+    """
+    from autograder.grading.learner import grade_paths
+
+    report = grade_paths(paths)
+    click.echo(json.dumps(report.as_data(), indent=2) if as_json else report.as_text())
+    sys.exit(0 if report.score.passed else 1)
+
+
+@main.command()
+@click.argument("lessons", nargs=-1)
+@click.option("--check", is_flag=True, help="Change nothing; exit with 1 if a file is out of date.")
+@click.option(
+    "--pictures", is_flag=True, help="Also run the lessons, to redraw the widgets' stills."
+)
+def build(lessons: tuple[str, ...], check: bool, pictures: bool) -> None:
+    """Regenerate lessons/ from solutions/: every lesson, or those whose numbers are given."""
+    from autograder.building import build as building
+
+    names = building.lesson_names(lessons)
+    if check:
+        stale = [path for name in names for path in building.stale(building.generated_files(name))]
+        click.echo("\n".join(f"Out of date: {path}" for path in stale) or "Everything is current.")
+        sys.exit(1 if stale else 0)
+    written = [path for name in names for path in building.build(name, pictures=pictures)]
+    click.echo("\n".join(f"Wrote {path}" for path in written) or "Everything is current.")

@@ -1,0 +1,59 @@
+from random import Random
+from typing import Any
+
+from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
+from autograder.rules import scenarios
+from autograder.rules.memories import framed, fresh_lists, own_state
+from autograder.rules.verbatim import add_is_enough, drive_verbatim, wrong_history
+from memorylab.messages import Turn
+from memorylab.shop.conversations import pasted_log
+
+
+def cases(random: Random) -> list[Case]:
+    def case(kind: str, call: str, turns: list[Turn]) -> Case:
+        return Case(kind, call, {"system_prompt": scenarios.system_prompt(random), "turns": turns})
+
+    return [
+        case("plain", "In a chat of 5 turns:", scenarios.plain_turns(random, 5)),
+        case("plain", "When the customer repeats a message:", scenarios.repetitive_turns(random)),
+        case(
+            "shapes",
+            "In a chat with tool calls:",
+            [*scenarios.shop_turns(random, 24), pasted_log()],
+        ),
+        case("shapes", "After a greeting:", [scenarios.GREETING, *scenarios.shop_turns(random, 3)]),
+    ]
+
+
+def drive(answer: Any, system_prompt: str, turns: list[Turn]) -> dict[str, Any]:
+    return drive_verbatim(lambda: answer(system_prompt), turns)
+
+
+def every_turn(given: Given, seen: Any) -> Finding:
+    return wrong_history(given, seen, max_turns=len(given["turns"]))
+
+
+EXERCISE = Exercise(
+    id="buffer_memory",
+    name="BufferMemory",
+    title="A memory that keeps every turn",
+    points=3,
+    cases=cases,
+    drive=drive,
+    rules=(
+        framed,
+        rule("every turn, in order", "plain", weight=2)(every_turn),
+        rule(
+            "turns of any length", "shapes", if_crash="A turn is not always two messages.", weight=2
+        )(every_turn),
+        fresh_lists,
+        add_is_enough,
+        own_state,
+    ),
+    hints=(
+        "`__init__` needs two attributes: the system prompt, and an empty list for what was said.",
+        "A turn is a list of messages. `extend` adds its messages; `append` would add the list itself.",
+        "`[first, *many, last]` builds a new list. Use `system(...)` and `user(...)` for the two ends.",
+    ),
+    off_limits=("memorylab.worked.buffer:BufferMemory", "memorylab.worked.window:WindowMemory"),
+)

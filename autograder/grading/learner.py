@@ -1,0 +1,84 @@
+"""Grades one learner's files or folder."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from autograder.grading.job import DEFAULT_LIMITS, grade_notebook, missing_lesson
+from autograder.reporting.report import Report
+from autograder.running.child import Limits
+from autograder.running.launchers import fastest_launcher
+from memorylab.errors import BadInput
+from memorylab.launcher.folder import EARLIER_COPIES
+from memorylab.notebooks.cells import Notebook
+from memorylab.notebooks.files import read_notebook
+from memorylab.notebooks.lessons import Lesson, all_lessons, recognise
+from memorylab.notebooks.repair import has_work
+
+
+@dataclass(frozen=True)
+class Found:
+    path: Path
+    notebook: Notebook
+    lesson: Lesson
+
+
+def grade_paths(paths: Sequence[Path], limits: Limits = DEFAULT_LIMITS) -> Report:
+    """Files are scored over their own lessons; a folder, over the whole course."""
+    chosen, notes = find_notebooks(paths)
+    scope = all_lessons()
+    if not any(path.is_dir() for path in paths):
+        scope = [lesson for lesson in scope if lesson in chosen]
+    with fastest_launcher(chosen) as launcher:
+        graded = [
+            grade_notebook(chosen[lesson].notebook, lesson, launcher, limits=limits)
+            if lesson in chosen
+            else missing_lesson(lesson)
+            for lesson in scope
+        ]
+    return Report(graded, notes)
+
+
+def find_notebooks(paths: Sequence[Path]) -> tuple[dict[Lesson, Found], list[str]]:
+    """One notebook a lesson, and a note on each file that was passed over."""
+    notes: list[str] = []
+    copies: dict[Lesson, dict[Path, Found]] = {}
+    for path in paths:
+        for found in _in_folder(path, notes) if path.is_dir() else [_read(path)]:
+            copies.setdefault(found.lesson, {})[found.path.resolve()] = found
+    return {lesson: _choose([*same.values()], notes) for lesson, same in copies.items()}, notes
+
+
+def _read(path: Path) -> Found:
+    notebook = read_notebook(path)
+    return Found(path, notebook, recognise(notebook, str(path)))
+
+
+def _in_folder(folder: Path, notes: list[str]) -> list[Found]:
+    found = []
+    for path in sorted(folder.rglob("*.ipynb")):
+        if any(p.startswith(".") or p == EARLIER_COPIES for p in path.relative_to(folder).parts):
+            continue
+        try:
+            found.append(_read(path))
+        except BadInput as error:
+            if any(lesson.name in path.name for lesson in all_lessons()):
+                raise  # a damaged lesson must not pass for one that was never attempted
+            notes.append(f"Passed over: {error}")
+    if not found:
+        raise BadInput(f"{folder} holds no Memory Lab lesson.")
+    return found
+
+
+def _choose(copies: list[Found], notes: list[str]) -> Found:
+    if len(copies) == 1:
+        return copies[0]
+    lesson = copies[0].lesson
+    worked = [found for found in copies if has_work(found.notebook, lesson.master)] or copies[:1]
+    named = [found for found in worked if found.path.name == lesson.path.name]
+    if len(worked) > 1 and len(named) != 1:
+        names = " and ".join(str(found.path) for found in worked)
+        raise BadInput(f"{names} are all lesson {lesson.number}. Grade one, or move the others.")
+    best = (named or worked)[0]
+    notes.append(f"Lesson {lesson.number} has {len(copies)} copies; graded {best.path}.")
+    return best

@@ -1,0 +1,83 @@
+"""`check`: drives and judges an answer in the learner's own kernel."""
+
+import _thread
+import inspect
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from IPython.display import display
+
+from autograder.checking.catalogue import find_exercise
+from autograder.checking.driving import Outcome, drive_cases
+from autograder.checking.exercise import Exercise, Given
+from autograder.checking.judging import FIXED_SEED, examine
+from autograder.checking.verdict import Verdict, verdict_on
+from autograder.notebook.mode import mode
+from autograder.notebook.tracking import next_step, tracked
+from autograder.reporting.html import card
+from autograder.reporting.wording import STATUS_WORDS
+
+PATIENCE_SECONDS = 20  # under nbgrader's own 30, so that the cell still yields its points
+
+
+class _OutOfPatience(Exception):
+    pass
+
+
+def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> float | None:
+    """Check your answer to an exercise or question.
+
+    seed: try other conversations, or replay a failure that class feedback names.
+    answer: check this instead of your answer, without recording the result.
+    """
+    if mode.replaying:
+        return None
+    exercise = find_exercise(exercise_id)
+    caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
+    verdict = _examine_here(exercise, caller if answer is None else {exercise.name: answer}, seed)
+
+    if exercise.part == "concept" and mode.withholds_verdicts and verdict.status != "not_attempted":
+        display(card("note.html", "Answered. The verdict comes with your class's feedback."))
+        return float(exercise.points) if mode.nbgrader else None
+    advice = ""
+    if answer is None and not mode.nbgrader:
+        with tracked(exercise_id) as attempt:
+            attempt.status = verdict.status
+        advice = next_step(exercise, verdict)
+    text = f"{STATUS_WORDS[verdict.status]}: {verdict.title}\n{verdict.feedback}".strip()
+    display(card("verdict.html", text, verdict=verdict, next_step=advice))
+    # nbgrader gives full marks for any result but a plain number.
+    return float(verdict.points) if mode.nbgrader else None
+
+
+def _examine_here(exercise: Exercise, namespace: Mapping[str, Any], seed: int) -> Verdict:
+    def drive(givens: list[Given]) -> list[Outcome]:
+        if exercise.warm_up:
+            exercise.warm_up()
+        expired = threading.Event()
+
+        def interrupt() -> None:
+            expired.set()
+            _thread.interrupt_main()
+
+        alarm = threading.Timer(PATIENCE_SECONDS, interrupt)
+        alarm.start()
+        try:
+            return drive_cases(
+                exercise.drive, namespace, exercise.name, givens, exercise.off_limits
+            )
+        except KeyboardInterrupt:
+            if expired.is_set():
+                raise _OutOfPatience from None
+            raise
+        finally:
+            alarm.cancel()
+
+    try:
+        return examine(exercise, drive, [seed])
+    except _OutOfPatience:
+        message = (
+            f"Your code was still running after {PATIENCE_SECONDS} seconds. Does every loop end?"
+        )
+        return verdict_on(exercise, "timeout", message)

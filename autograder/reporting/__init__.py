@@ -1,0 +1,1 @@
+"""Verdicts and reports as HTML, text and data."""

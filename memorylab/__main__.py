@@ -1,0 +1,3 @@
+from memorylab.cli import main
+
+main(prog_name="memorylab")

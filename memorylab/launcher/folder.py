@@ -1,0 +1,72 @@
+"""The learner's own copies of the lessons. Nothing here ever destroys one."""
+
+import shutil
+from itertools import count
+from pathlib import Path
+
+from memorylab.errors import BadInput
+from memorylab.notebooks.cells import Notebook
+from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
+from memorylab.notebooks.lessons import Lesson, all_lessons
+from memorylab.notebooks.repair import repair
+from memorylab.paths import LESSONS
+from memorylab.progress import progress_path
+
+EARLIER_COPIES = "earlier copies"
+
+
+def chosen(folder: Path | None) -> Path:
+    return (folder or Path.home() / "memory-lab-lessons").expanduser().resolve()
+
+
+def add_missing_lessons(folder: Path) -> list[Lesson]:
+    if folder.resolve() == LESSONS:
+        raise BadInput(f"{folder} holds the masters that grading relies on. Choose another folder.")
+    missing = [lesson for lesson in all_lessons() if not (folder / lesson.path.name).exists()]
+    for lesson in missing:
+        write_whole(folder / lesson.path.name, notebook_text(lesson.master))
+    return missing
+
+
+def outdated_lessons(folder: Path) -> list[Lesson]:
+    outdated = []
+    for lesson in all_lessons():
+        try:
+            theirs = read_notebook(folder / lesson.path.name)
+        except BadInput:
+            continue  # missing or damaged: `reset` deals with that, and an update could not
+        if _edition(theirs) != _edition(lesson.master):
+            outdated.append(lesson)
+    return outdated
+
+
+def update(folder: Path, lesson: Lesson) -> Path:
+    """Move the learner's answers and added cells into the current lesson. Gives the old copy."""
+    path = folder / lesson.path.name
+    merged = repair(read_notebook(path), lesson.master).notebook
+    kept = _keep_copy(path)
+    write_whole(path, notebook_text(merged))
+    return kept
+
+
+def reset(folder: Path, lesson: Lesson) -> Path:
+    """Replace a lesson with a fresh copy. Gives the old copy."""
+    path = folder / lesson.path.name
+    if not path.is_file():
+        raise BadInput(f"{path} does not exist. `memorylab start` copies missing lessons.")
+    kept = _keep_copy(path)
+    write_whole(path, notebook_text(lesson.master))
+    progress_path(folder, lesson).unlink(missing_ok=True)
+    return kept
+
+
+def _edition(notebook: Notebook) -> object:
+    stamp = notebook["metadata"].get("memorylab")
+    return stamp.get("fingerprint") if isinstance(stamp, dict) else None
+
+
+def _keep_copy(path: Path) -> Path:
+    shelf = path.parent / EARLIER_COPIES
+    shelf.mkdir(exist_ok=True)
+    names = (shelf / f"{path.stem} ({number}).ipynb" for number in count(1))
+    return Path(shutil.copy2(path, next(name for name in names if not name.exists())))

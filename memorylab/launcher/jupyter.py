@@ -1,0 +1,22 @@
+"""Opens JupyterLab on a learner's folder."""
+
+import os
+from pathlib import Path
+
+from memorylab.notebooks.lessons import Lesson
+
+
+def open_lab(folder: Path, lesson: Lesson, *, browser: bool, port: int | None) -> None:
+    """Serve until interrupted. Jupyter's own defaults apply: this machine only, behind a token."""
+    # A `python3` kernel that the user once installed elsewhere would not have the course in it.
+    os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    from jupyterlab.labapp import LabApp
+
+    options = [
+        f"--ServerApp.root_dir={folder}",
+        f"--LabApp.default_url=/lab/tree/{lesson.path.name}",
+        "--ServerApp.allow_root=True",  # in a container, root is the only user
+    ]
+    options += [] if browser else ["--no-browser"]
+    options += [f"--port={port}"] if port else []
+    LabApp.launch_instance(options)

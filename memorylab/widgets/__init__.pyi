@@ -1,0 +1,11 @@
+from .context import x_ray as x_ray
+from .controls import slider as slider
+from .costs import cost_curves as cost_curves
+from .prefix_cache import cache_view as cache_view
+from .token_pieces import token_inspector as token_inspector
+from .transcript import show as show
+from .arena_board import arena as arena
+from .capstone_steps import budget_shares as budget_shares
+from .capstone_steps import lending as lending
+from .chat_playground import playground as playground
+from .spots import blind_spots as blind_spots
