@@ -1,0 +1,1 @@
+"""Lessons 07 and 08: one history contract, checked alike on three stores."""

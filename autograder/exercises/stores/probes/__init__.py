@@ -1,0 +1,1 @@
+"""Instruments that watch an answer use its database. They run in the learner's process."""

@@ -1,0 +1,121 @@
+"""Lesson 08: the history contract on Redis, and a sliding time to live."""
+
+from __future__ import annotations
+
+from importlib import import_module
+from random import Random
+from typing import TYPE_CHECKING, Any
+
+from autograder.checking.exercise import Case, Exercise, Given, rule
+from autograder.exercises.stores._history_cases import history_cases, plain_turn
+from autograder.exercises.stores._history_driver import BUDI, Chat, Trial, attempt
+from autograder.exercises.stores._history_rules import HISTORY_RULES
+
+if TYPE_CHECKING:
+    from autograder.exercises.stores.probes.on_redis import RedisProbe
+
+HOUR = 3600
+# Far longer than any check may run, so that no verdict depends on the clock.
+MARGIN_SECONDS = 600
+AGED_SECONDS = 1200
+
+
+class _RedisTrial(Trial):
+    _probe: RedisProbe
+
+    def expiry(self) -> dict[str, Any]:
+        """Nobody waits: we wind the keys' clocks on, and delete those that would have run out."""
+        client, turn = self._probe.client, plain_turn("SC-48213")
+        maya = Chat(self._open())
+        seen: dict[str, Any] = {"create": self._lifetimes(maya)}
+        self._store(maya, [turn])
+        seen["append"] = self._lifetimes(maya)
+        budi = Chat(maya.history, BUDI)
+        budi.append(turn)
+
+        for key in client.scan_iter():
+            client.expire(key, AGED_SECONDS)
+        maya.append(turn)
+        for key in client.scan_iter():
+            if 0 <= client.ttl(key) <= AGED_SECONDS:
+                client.delete(key)
+        renewed = attempt(maya.load) == "allowed" and len(maya.load()) == 2
+        idle = [attempt(budi.load), attempt(lambda: budi.append(turn))]
+        return seen | {"renewed": renewed, "idle": idle, "later": self._lifetimes(maya, budi)}
+
+    def _lifetimes(self, *chats: Chat) -> list[tuple[str, int]]:
+        """Each key with its seconds to live, the random ids taken out of its name."""
+        found = []
+        for key in set(self._probe.client.scan_iter()):
+            name = key.decode(errors="replace")
+            for chat in chats:
+                name = name.replace(chat.id, "<id>")
+            found.append((name, self._probe.client.ttl(key)))
+        return sorted(found)
+
+
+def cases(random: Random) -> list[Case]:
+    ttl = random.randint(2, 23) * HOUR
+    given = {"script": "expiry", "ttl_seconds": ttl}
+    return [*history_cases(random), Case("expiry", f"With `ttl_seconds={ttl}`:", given)]
+
+
+def drive(answer: Any, redis_url: str, ttl_seconds: int = HOUR, **given: Any) -> Any:
+    from autograder.exercises.stores.probes.on_redis import RedisProbe
+
+    return _RedisTrial.run(answer, RedisProbe(redis_url), settings=(ttl_seconds,), **given)
+
+
+@rule("every key expires", "expiry")
+def every_key_expires(given: Given, seen: Any) -> str | None:
+    for moment, call in (("create", "create"), ("append", "append"), ("later", "append")):
+        for key, seconds in seen[moment]:
+            if seconds == -1:
+                return (
+                    f"after `{call}`, the key `{key}` has no TTL, so it will stay for ever. "
+                    "EXPIRE does nothing to a key that does not exist yet: write, then expire."
+                )
+            if not 0 <= given["ttl_seconds"] - seconds < MARGIN_SECONDS:
+                return (
+                    f"after `{call}`, the key `{key}` has about {seconds / HOUR:.0f} hours to "
+                    f"live; expected {given['ttl_seconds'] // HOUR}. Is `ttl_seconds` used as "
+                    "it stands, in seconds?"
+                )
+    return None
+
+
+@rule("an append renews it", "expiry")
+def append_renews(given: Given, seen: Any) -> str | None:
+    if not seen["renewed"]:
+        return (
+            "Maya wrote again shortly before her conversation was due to expire, yet some of it "
+            "expired anyway. An append must renew every key of the conversation, its owner's too."
+        )
+    if seen["idle"] != ["refused", "refused"]:
+        return (
+            "Budi stayed silent past his TTL, yet `load` and `append` did not both raise "
+            "LookupError. Does Maya's append renew a key that their conversations share?"
+        )
+    return None
+
+
+EXERCISE = Exercise(
+    id="redis_history",
+    name="RedisHistory",
+    title="A history in Redis",
+    points=3,
+    cases=cases,
+    drive=drive,
+    rules=(*HISTORY_RULES, every_key_expires, append_renews),
+    hints=(
+        "Use two keys a conversation: a string that holds its owner, and a list with one JSON "
+        "element a turn. `set(key, value, ex=seconds)` writes a string with its TTL.",
+        "In `append`, check the owner. Then queue `rpush` and an `expire` for each of the two "
+        "keys on one `pipeline()`, and execute it.",
+        "`lrange(key, -max_turns, -1)` gives the newest elements, oldest first. But -0 is 0, "
+        "which means the whole list, so treat zero apart, after checking the owner.",
+    ),
+    off_limits=("memorylab.worked.redis_history:RedisHistory",),
+    needs=("redis",),
+    warm_up=lambda: import_module("autograder.exercises.stores.probes.on_redis"),
+)

@@ -1,0 +1,334 @@
+# %% [markdown]
+# # 09. Structured state
+#
+# A transcript records what was said. A checkout needs to know what is true now: the step, the address, the cart. In this lesson you keep that as validated JSON, save it without losing an update, and send the model only the part that it needs. Allow 35 minutes.
+
+# %%
+import json
+import re
+import sqlite3
+from collections.abc import Callable
+from typing import Any, Literal, Self
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from autograder import check, finish, hint, solution
+from memorylab import Message, system, widgets
+
+# %% [markdown]
+# ## A wizard that guesses
+#
+# This checkout wizard works everything out from the transcript. Step through Maya's seven turns, and watch the left-hand box.
+
+
+# %% tags=["skip-execution"]
+def guess(said: list[str]) -> tuple[str, dict[str, int]]:
+    text = " ".join(said).lower()
+    cart = {beans: int(bags) for bags, beans in re.findall(r"(\d+) (gayo|toraja)", text)}
+    step = "payment" if "pay" in text else "address" if "address" in text else "cart"
+    return step, cart
+
+
+# %% tags=["skip-execution"] still="09_checkout_wizard"
+widgets.checkout_wizard(guess)
+
+# %% [markdown]
+# A question about paying skips a step, "drop the Toraja" drops nothing, and a joke orders 200 bags. A model reads far better than this pattern. But it too would work the cart out afresh at every turn, from a transcript that your memory trims and summarises.
+#
+# The wizard on the right keeps a **state**. At each turn the model only proposes a change, as a tool call. Code checks it, and then either saves it or refuses it. (The proposals here are scripted, mistakes included.)
+#
+# ## Say what is valid
+#
+# A pydantic model is a class whose type hints are enforced. Here is one for a coffee subscription.
+
+
+# %% tags=["skip-execution"]
+class Subscription(BaseModel):
+    model_config = ConfigDict(extra="forbid")  # refuse unknown keys
+
+    plan: Literal["monthly", "gift"] = "monthly"
+    months: int = Field(ge=1, le=12)
+    recipient: str | None = None
+
+    @model_validator(mode="after")  # for a rule that spans fields
+    def gift_has_recipient(self) -> Self:
+        if self.plan == "gift" and not self.recipient:
+            raise ValueError("a gift needs a recipient")
+        return self
+
+
+# %% tags=["skip-execution"]
+for text in (
+    '{"months": 3}',
+    '{"months": 30}',
+    '{"months": 3, "discount": 100}',
+    '{"months": 3, "plan": "gift"}',
+):
+    try:
+        print(f"{text:34}✓", Subscription.model_validate_json(text).model_dump())
+    except ValidationError as error:
+        print(f"{text:34}✗", error.errors()[0]["msg"])
+
+# %% [markdown]
+# Without `extra="forbid"`, the discount would be dropped in silence, and the model would tell Maya that she had it. A refusal can go back as the tool's result, so that the model asks her for what is missing.
+#
+# ### Exercise: a validated state
+#
+# *About 12 lines, 10 minutes.* `Profile` is written for you. Finish `Item` and `CheckoutState`.
+#
+# | Model | Field | Holds | Default |
+# |---|---|---|---|
+# | `Item` | `sku` | A string: the product's code | Required |
+# | | `quantity` | A whole number from 1 to 20 | Required |
+# | `CheckoutState` | `step` | `"cart"`, `"address"`, `"payment"` or `"done"` | `"cart"` |
+# | | `profile` | A `Profile` | An empty one |
+# | | `cart` | A list of `Item` | An empty one |
+#
+# - Every model refuses unknown keys.
+# - Each step after `"cart"` needs at least one item.
+# - `"payment"` and `"done"` also need an address that is not empty.
+
+
+# %% answer="checkout_state" export="state"
+class Profile(BaseModel):
+    model_config = ConfigDict(extra="forbid")
+
+    name: str | None = None
+    phone: str | None = None
+    address: str | None = None
+
+
+class Item(BaseModel):
+    ### BEGIN SOLUTION
+    model_config = ConfigDict(extra="forbid")
+
+    sku: str
+    quantity: int = Field(ge=1, le=20)
+    ### END SOLUTION
+
+
+class CheckoutState(BaseModel):
+    schema_version: Literal[1] = 1  # so that later code can tell which shape it has loaded
+    ### BEGIN SOLUTION
+    step: Literal["cart", "address", "payment", "done"] = "cart"
+    profile: Profile = Profile()
+    cart: list[Item] = []
+
+    model_config = ConfigDict(extra="forbid")
+    ### END SOLUTION
+
+    @model_validator(mode="after")
+    def step_has_what_it_needs(self) -> Self:
+        ### BEGIN SOLUTION
+        if self.step != "cart" and not self.cart:
+            raise ValueError("the cart is empty")
+        if self.step in ("payment", "done") and not self.profile.address:
+            raise ValueError("there is no address yet")
+        return self
+        ### END SOLUTION
+
+
+# %%
+check("checkout_state")
+
+# %% [markdown]
+# Now the right-hand wizard runs on your model. Turns 4 and 5 each propose something that it should refuse.
+
+# %% tags=["skip-execution"] still="09_your_checkout_wizard"
+widgets.checkout_wizard(guess, CheckoutState)
+
+# %% [markdown]
+# ## Saving it
+#
+# A history only grows, so lesson 08 could append in one step. A state must be read, changed, validated and written back, and that opens the gap again. Maya gives her address in the chat while the payment page saves her phone number. Try both designs.
+
+# %% tags=["skip-execution"] still="09_two_writers_state"
+widgets.two_writers("state")
+
+# %% [markdown]
+# The second design keeps a **version** beside the state, and saves only if the version is still the one that it read. The loser reads again and repeats its change on the new state. This is called *optimistic locking*: nobody holds a lock while a slow model thinks.
+#
+# In SQL, the test and the write are one statement, and `rowcount` says whether it happened.
+
+# %% tags=["skip-execution"]
+db = sqlite3.connect(":memory:")
+db.execute("CREATE TABLE stock (sku TEXT PRIMARY KEY, bags INTEGER)")
+
+for worker in "AB":  # both saw no row
+    with db:
+        print(
+            worker, "inserts", db.execute("INSERT OR IGNORE INTO stock VALUES ('gayo', 5)").rowcount
+        )
+
+for worker in "AB":  # both saw 5 bags
+    with db:
+        sale = db.execute("UPDATE stock SET bags = 4 WHERE sku = 'gayo' AND bags = 5")
+        print(worker, "updates", sale.rowcount)
+
+# %% [markdown]
+# From here on, a state is the plain dict that `model_dump()` gives.
+
+# %% export="state"
+State = dict[str, Any]
+
+# %% [markdown]
+# ### Exercise: save without losing an update
+#
+# *About 14 lines, 12 minutes.* `db` is a SQLite connection with this table, where `body` is a state as JSON:
+#
+# ```sql
+# CREATE TABLE states (user_id TEXT PRIMARY KEY, version INTEGER NOT NULL, body TEXT NOT NULL)
+# ```
+#
+# - Call `change` with the user's saved state, or with `{}` if they have no row. Save what it returns, commit, and return that.
+# - The first save is version 1, and each later one adds 1. The id and the state can hold any text.
+# - Other workers may save at any moment, several times running, and no update may be lost. You may call `change` again.
+# - If `change` raises, as validation would, let the error through, with nothing saved and no transaction open.
+
+
+# %% answer="update_state" export="state"
+def update_state(db: sqlite3.Connection, user_id: str, change: Callable[[State], State]) -> State:
+    """Apply `change` to the user's saved state, save the result, and return it."""
+    ### BEGIN SOLUTION
+    while True:
+        query = "SELECT version, body FROM states WHERE user_id = ?"
+        version, body = db.execute(query, (user_id,)).fetchone() or (0, "{}")
+        state = change(json.loads(body))
+        if version == 0:
+            save = "INSERT OR IGNORE INTO states VALUES (:user_id, 1, :body)"
+        else:
+            save = """UPDATE states SET body = :body, version = version + 1
+                      WHERE user_id = :user_id AND version = :version"""
+        with db:
+            values = {"user_id": user_id, "version": version, "body": json.dumps(state)}
+            if db.execute(save, values).rowcount == 1:
+                return state
+    ### END SOLUTION
+
+
+# %%
+check("update_state")
+
+# %% [markdown]
+# Because `change` can run twice, it must only compute. Charge the card after the save, never inside it.
+#
+# ## Sending it
+#
+# The model sees only the request, so the state has to go into it. Here is Maya's whole state at the payment step, next to the transcript that it stands for.
+
+# %% tags=["skip-execution"]
+from memorylab import user
+from memorylab.shop.checkout import CHECKOUT
+
+state = {"schema_version": 1, **CHECKOUT[2].proposal, **CHECKOUT[-1].proposal}
+widgets.show([*(user(turn.said) for turn in CHECKOUT), system(json.dumps(state))])
+
+# %% [markdown]
+# The state is smaller, it holds no joke and no second thoughts, and it stays that size however long she talks. It still says too much. Her phone number is for the courier, and what the model never sees it can never repeat.
+#
+# So name the fields that each step needs. Removing the private ones works only until somebody adds a field.
+#
+# ### Exercise: send only the needed state
+#
+# *About 8 lines, 5 minutes.* Return a system message whose content is one JSON object, with exactly these keys. `name` and `address` come from `state["profile"]`.
+#
+# | Step | Keys |
+# |---|---|
+# | `cart` | `step`, `cart` |
+# | `address` | `step`, `name`, `address` |
+# | `payment` | `step`, `cart`, `address` |
+# | `done` | `step`, `name` |
+#
+# - Send a value even if it is empty or `None`: that tells the model what to ask for.
+# - Values can hold any text, and the profile may gain fields.
+# - Leave `state` unchanged.
+
+
+# %% answer="state_message" export="state"
+def state_message(state: State) -> Message:
+    """A system message that holds, as JSON, only what the current step needs."""
+    ### BEGIN SOLUTION
+    needed = {
+        "cart": ["step", "cart"],
+        "address": ["step", "name", "address"],
+        "payment": ["step", "cart", "address"],
+        "done": ["step", "name"],
+    }
+    fields = state | state["profile"]
+    chosen = {name: fields[name] for name in needed[state["step"]]}
+    return system(json.dumps(chosen, ensure_ascii=False))
+    ### END SOLUTION
+
+
+# %%
+check("state_message")
+
+# %% [markdown]
+# Put that message just before the question. It changes often, and near the top it would spoil the cached prefix from lesson 04.
+#
+# JSON keeps an address inside its quotes, whatever Maya types. A model may still be swayed by the words in it, which is one more reason why code, and not the model, decides what is saved.
+#
+# > **In production.** MemGPT, now Letta, pins small blocks of memory in every request and gives the model tools to edit them. LangGraph passes a typed state between steps and saves it after each. Both are this lesson's idea: what must be exact lives outside the transcript.
+#
+# ## Questions
+#
+# **1.** A checkout is at the step `cart`, with one item and no address. The model proposes these changes in order. Each is applied to the saved state, and saved only if the result is a valid `CheckoutState`. Which are refused? Answer with a list of their numbers.
+#
+# 1. Set the step to `payment`.
+# 2. Set the step to `address`.
+# 3. Empty the cart.
+# 4. Set the address to "Jl. Braga 12".
+# 5. Set the step to `payment`.
+# 6. Set the item's quantity to 20.
+# 7. Set the address to `None`.
+
+# %% answer="q_refused_changes"
+q_refused_changes = [1, 3, 7]
+
+# %%
+check("q_refused_changes")
+
+# %% [markdown]
+# **2.** A state is at version 4. Three workers each make one change with optimistic locking, and all three read version 4. A saves. B and C are refused, and both read again. B saves. C is refused, reads again and saves. What is the final version, and how many times was `change` called in all? Answer with a list of the two.
+
+# %% answer="q_version_and_calls"
+q_version_and_calls = [4 + 3, 1 + 2 + 3]
+
+# %%
+check("q_version_and_calls")
+
+# %% [markdown]
+# **3.** With this loop, Maya's phone number sometimes vanishes just after she gives her address. `save` writes only if the version still matches. Why? Answer with a letter, such as `"a"`.
+#
+# ```python
+# version, state = load()
+# state["address"] = address
+# while not save(state, version):
+#     version, _ = load()
+# ```
+#
+# - **a.** Two workers can both pass the version test in the same instant.
+# - **b.** The retry pairs the new version with the old copy of the state.
+# - **c.** The loop does not pause, so the other worker never gets to save.
+# - **d.** The state is saved without being validated against the model.
+# - **e.** The first `load` is outside the loop, so its version is too new.
+
+# %% answer="q_vanishing_phone"
+q_vanishing_phone = "b"
+
+# %%
+check("q_vanishing_phone")
+
+# %% [markdown]
+# ## What you now know
+#
+# - Keep what must be exact in a state. The model proposes a change, and code validates it.
+# - Save only if the version is the one you read. Otherwise read again and repeat the change.
+# - Name the fields that each step sends.
+#
+# That covers the facts you knew you would need. Lesson 10 searches for the ones you did not.
+#
+# **Save the notebook**, then run the last cell for your score.
+
+# %% tags=["skip-execution"]
+finish("09")
