@@ -1,0 +1,1 @@
+"""Compare memories on long conversations: how much they recall, and for how many tokens."""
