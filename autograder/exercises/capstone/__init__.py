@@ -1,0 +1,1 @@
+"""Lesson 13: the three-layer memory, its parts, and the bot that uses it."""

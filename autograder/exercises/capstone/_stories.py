@@ -1,0 +1,253 @@
+"""The stories on which a three-layer memory is checked, as steps for its driver.
+
+Each question shares its rare words with one short message, document or summary, so that keywords
+and vectors both find it. The chatter around it is over twice the budget, and shares none.
+"""
+
+from collections.abc import Iterable
+from random import Random
+from typing import Any
+
+from autograder.checking.exercise import Case
+from memorylab.messages import Turn, assistant, user
+
+Step = dict[str, Any]
+
+BUDGET = 600
+SYSTEM_PROMPT = "You help customers of Senja Coffee, a roaster in Bandung. Be brief."
+_BEANS = ("Gayo", "Toraja", "Kintamani", "Flores Bajawa")
+_NOTES = ("cedar", "caramel", "jasmine", "cocoa", "clove", "hazelnut", "citrus", "molasses")
+_GEAR = ("a moka pot", "a siphon", "a paper cone", "a French press", "an espresso machine")
+
+
+class Story:
+    """Collects steps. Every code that it hands out is different."""
+
+    def __init__(self, rng: Random, budget: int = BUDGET, prompt: str = SYSTEM_PROMPT) -> None:
+        self.rng = rng
+        self.steps: list[Step] = []
+        self.user_id = "maya"
+        self._numbers = iter(rng.sample(range(10_000, 100_000), 300))
+        self.given = {"system_prompt": prompt, "budget": budget, "documents": [], "notes": []}
+
+    def case(self, kind: str, call: str, **settings: Any) -> Case:
+        return Case(kind, call, self.given | settings | {"steps": self.steps})
+
+    def code(self, prefix: str) -> str:
+        return f"{prefix}{next(self._numbers)}"
+
+    def do(self, action: str, **details: Any) -> None:
+        self.steps.append({"do": action, "user": self.user_id, **details})
+
+    def add(self, turn: Turn) -> None:
+        self.do("add", turn=turn)
+
+    def say(self, text: str, reply: str = "Noted, thanks.") -> list[str]:
+        self.add([user(text), assistant(reply)])
+        return [text, reply]
+
+    def chat(self, turns: int) -> None:
+        for _ in range(turns):
+            bean, gear = self.rng.choice(_BEANS), self.rng.choice(_GEAR)
+            first, second = self.rng.sample(_NOTES, 2)
+            self.say(
+                f"Yesterday we brewed {bean} from lot {self.code('L')} in {gear}. Everyone tasted "
+                f"{first}, then plenty of {second} as it cooled. Should we try anything else?",
+                f"{bean} often shows {first} when brewed in {gear}. Try water at "
+                f"{self.rng.randint(88, 96)} degrees, stir once, wait {self.rng.randint(2, 5)} "
+                f"minutes, and see whether more {second} comes through. Happy brewing!",
+            )
+
+    def ask(
+        self, question: str, tests: str = "", wants: Iterable[str] = (), why: str = "", **more: Any
+    ) -> None:
+        """The rule `tests` looks for `wants`, and says `why` if one is missing.
+
+        It also looks for `shuns`, if given, and says `leak` if one is there.
+        """
+        self.do("ask", question=question, tests=tests, wants=list(wants), why=why, **more)
+
+    def end(self, topic: str) -> str:
+        """Close the session. Returns a code that only its summary holds."""
+        code = self.code("TK")
+        cues = []
+        for step in reversed([step for step in self.steps if step["user"] == self.user_id]):
+            if step["do"] == "end":
+                break
+            cues += [m["content"] for m in step.get("turn", []) if m["role"] == "user"]
+        self.given["notes"].append([f"{topic.capitalize()} complaint outcome: {code}.", cues])
+        self.do("end")
+        return code
+
+    def offer(self) -> list[str]:
+        """Two short turns, for a follow-up that no search could answer."""
+        return [
+            *self.say("Any spare drippers?", f"Yes, {self.code('D')} in blue."),
+            *self.say("And in red?", f"Only {self.code('D')}."),
+        ]
+
+
+def layers(rng: Random) -> Case:
+    story = Story(rng)
+    gate, voucher, locker, fee = (story.code(prefix) for prefix in ("G", "V", "K", "F"))
+    documents = [
+        f"Lot {story.code('L')}: {rng.choice(_BEANS)}, picked by hand and dried slowly on raised "
+        f"beds, with {rng.choice(_NOTES)} notes."
+        for _ in range(36)
+    ]
+    documents.insert(rng.randint(16, 20), f"The kettle engraving tariff is {fee}.")
+    about_fee = "What is the kettle engraving tariff?"
+    story.ask(about_fee, "documents", [fee], "One of 37 documents says so. Are they searched?")
+    story.chat(3)
+    story.say(f"My gate entry code is {gate}.")
+    first = story.end("invoice")
+    story.chat(2)
+    story.say("Anything for regulars?", f"Your birthday voucher number is {voucher}.")
+    second = story.end("packaging")
+    story.chat(2)
+    story.say(f"My office locker label is {locker}.")
+    story.chat(8)
+    newest = story.offer()
+    story.ask("Why so few?", "working", newest, _WORKING)
+    story.ask("What was the packaging complaint outcome?", "episodic", [second], _EPISODIC)
+    why = "It is in the summary of the conversation before last. Does a summary replace the others?"
+    story.ask("What was the invoice complaint outcome?", "episodic", [first], why)
+    why = "She said it two conversations ago, and no summary has it. Are old turns searched?"
+    story.ask("What is my gate entry code?", "semantic", [gate], why)
+    why = "The assistant told her that. Are its messages searched too?"
+    story.ask("What is my birthday voucher number?", "semantic", [voucher], why)
+    why = "She said it ten turns ago, in this conversation. Can a turn be found once it is added?"
+    story.ask("What is my office locker label?", "semantic", [locker], why)
+    story.ask(about_fee, "documents", [fee], "One document says so. Do old turns crowd it out?")
+    return story.case("layers", "Maya has had three conversations.", documents=documents)
+
+
+def restart(rng: Random) -> Case:
+    story = Story(rng)
+    gate, old, new, locker = (story.code(prefix) for prefix in ("G", "P", "P", "K"))
+    about_point = "What is my parcel pickup point?"
+    story.say(f"My parcel pickup point is {old}.")
+    story.say(f"My gate entry code is {gate}.")
+    story.chat(3)
+    ticket = story.end("invoice")
+    story.say(f"My office locker label is {locker}.")
+    story.chat(3)
+    newest = story.offer()
+    story.do("restart")
+    lost = "She asked after a restart. Is {} written under `folder` at once, and read back?"
+    story.ask("Why so few?", "restart", newest, lost.format("each turn"))
+    story.ask(
+        "What was the invoice complaint outcome?", "restart", [ticket], lost.format("each summary")
+    )
+    story.ask("What is my office locker label?", "restart", [locker], lost.format("each turn"))
+    story.ask(about_point)
+    story.say(f"My parcel pickup point is now {new}.")
+    story.chat(8)
+    why = (
+        f"She first said {old}, then changed it. Is the newer message skipped as a repeat, given "
+        "an id that is in use, or missing from the index? Is only the best match sent?"
+    )
+    story.ask(about_point, "updates", [new], why)
+    story.do("restart")
+    why = "She said it before the first of two restarts. Do new records overwrite the old ones?"
+    story.ask("What is my gate entry code?", "restart", [gate], why)
+    story.do("move to an empty folder")
+    leak = "This time the folder was new and empty. Is the memory kept somewhere else?"
+    story.ask("What is my gate entry code?", "restart", shuns=[gate], leak=leak)
+    return story.case("restart", "Maya's memory is opened again on a copy of its folder.")
+
+
+def isolation(rng: Random) -> Case:
+    story = Story(rng)
+    question = "What is my gate entry code?"
+    story.user_id = "maya.s"
+    secrets = {"maya.s": [story.code("G")]}
+    story.say(f"My gate entry code is {secrets['maya.s'][0]} these days.")
+    story.chat(8)
+    for story.user_id in ("maya", "maya_s", "Maya.S", "./maya"):
+        secrets[story.user_id] = [story.code("G")]
+        # These are closer to the question than the first user's own message.
+        closer = f"My gate entry code is {secrets[story.user_id][0]}."
+        for _ in range(10 if story.user_id == "maya" else 1):
+            story.say(closer, closer.replace("My", "Your"))
+        secrets[story.user_id].append(story.end("gate"))
+    story.user_id = "maya.s"
+    story.chat(1)
+    for restarted in (False, True):
+        for story.user_id in (*secrets, "tom"):
+            shuns = [code for owner in secrets if owner != story.user_id for code in secrets[owner]]
+            why = (
+                f"The user {story.user_id!r} said it. Does another user's data overwrite it, or "
+                "push it out of the best matches before they are filtered by user?"
+            )
+            wants = secrets.get(story.user_id, [])[:1]
+            story.ask(question, "isolation", wants, why, shuns=shuns, leak=_LEAK)
+        if not restarted:
+            story.do("restart")
+    return story.case("isolation", "Several users share one folder.", may_refuse=["./maya"])
+
+
+def crowded(rng: Random) -> Case:
+    prompt = SYSTEM_PROMPT + " Never promise a date that the courier has not confirmed." * 5
+    story = Story(rng, budget=rng.randint(330, 370), prompt=prompt)
+    story.ask("Hello?")
+    for session in range(3):
+        story.chat(1)
+        for _ in range(4):
+            story.say(f"Gayo {story.code('L')}?", f"Gayo {rng.randint(1, 99)}.")
+        story.ask("Which Gayo?")
+        if session < 2:
+            story.end("gayo")
+    for words in (*range(0, 12, 2), 60, 120, 170):
+        story.ask("Which Gayo" + " please" * words + "?")
+    documents = [f"Gayo {story.code('L')}." for _ in range(20)]
+    call = "The summariser is wordy, and everything is relevant."
+    return story.case("crowded", call, documents=documents, padding=400)
+
+
+def giants(rng: Random) -> Case:
+    story = Story(rng, budget=300)
+    story.say("The log: " + "error at checkout, retrying. " * 70)
+    story.ask("What does the checkout log say?")
+    story.chat(2)
+    story.ask("Which error is in the checkout log?")
+    story.ask("Tell me all about Toraja.")
+    call = "One message and one document are larger than the budget."
+    return story.case("crowded", call, documents=["All about Toraja. " * 90])
+
+
+def tools(rng: Random) -> Case:
+    story = Story(rng, budget=300)
+    for lines in (2, 9, 17, 26, 35):
+        call_id, order = story.code("call_"), story.code("SC-")
+        arguments = f'{{"order": "{order}", "note": "{"check the depot, " * lines}"}}'
+        function = {"name": "track_order", "arguments": arguments}
+        call = {"id": call_id, "type": "function", "function": function}
+        story.add(
+            [
+                user(f"Where is order {order}?"),
+                {"role": "assistant", "content": None, "tool_calls": [call]},
+                {"role": "tool", "tool_call_id": call_id, "content": f"Order {order}: shipped"},
+                assistant("It has shipped."),
+            ]
+        )
+        story.ask(f"Has order {order} shipped?")
+    story.end("order")
+    story.ask("Has my order shipped?")
+    return story.case("tools", "Maya's turns hold tool calls, whose `content` is None.")
+
+
+STORIES = (layers, restart, isolation, crowded, giants, tools)
+
+_WORKING = (
+    "It is in the two newest turns, which a follow-up needs word for word and in order, "
+    "though it shares no word with them."
+)
+_EPISODIC = (
+    "Only the summary of her last conversation holds it. Does `end_session` pass that "
+    "conversation to `summarize`, and does the result reach the request?"
+)
+_LEAK = (
+    "That belongs to another user. Are turns, summaries and the search all kept by user? "
+    "Can two ids that look alike lead to one file?"
+)

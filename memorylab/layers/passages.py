@@ -1,0 +1,35 @@
+"""Passages: the short pieces of text that a memory searches and quotes."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from memorylab.messages import Message, text_of
+
+MAX_CHARACTERS = 600  # short enough to quote several, and for the embedding model to read whole
+
+
+class Passage(NamedTuple):
+    """Sorting passages puts documents first, then the rest as they were said."""
+
+    order: tuple[int, int]  # the journal entry (0 for documents), and the place within it
+    day: str  # such as "2026-03-02"; empty for a document
+    speaker: str  # user, assistant, tool, summary or document
+    text: str
+
+
+def spoken_pieces(messages: Iterable[Message]) -> list[tuple[str, str]]:
+    """Each message's role and text. A long text comes in several pieces, a blank one in none."""
+    return [
+        (message["role"], piece)
+        for message in messages
+        for piece in textwrap.wrap(
+            text_of(message),
+            MAX_CHARACTERS,
+            expand_tabs=False,
+            replace_whitespace=False,
+            drop_whitespace=False,
+            break_on_hyphens=False,
+        )
+        if piece.strip()
+    ]

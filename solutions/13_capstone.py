@@ -1,0 +1,552 @@
+# %% [markdown]
+# # 13. Capstone: three layers
+#
+# Every memory so far forgets something. A window forgets last week, a summary forgets the details, and a search forgets what was said a moment ago.
+#
+# You will join all three in one memory, put a support bot in front of it, and race it against everything else in the course. Allow two sittings of 45 minutes.
+
+# %%
+import hashlib
+import logging
+from collections.abc import Callable, Iterable, Sequence
+from copy import deepcopy
+from pathlib import Path
+from typing import Any
+
+from autograder import check, finish, hint, solution
+from memorylab import (
+    SYSTEM_PROMPT,
+    Message,
+    Turn,
+    assistant,
+    clip_text,
+    count_tokens,
+    embed,
+    flatten,
+    message_tokens,
+    system,
+    text_of,
+    text_tokens,
+    user,
+)
+from memorylab.layers.fitting import batches, fit_note
+from memorylab.layers.index import PassageIndex
+from memorylab.layers.journal import Entry, Journal
+from memorylab.layers.passages import Passage
+from memorylab.shop.returning import returning_customer
+from memorylab.worked import capstone_steps as steps
+
+maya = returning_customer("maya")
+
+# %% [markdown]
+# ## Watch each one break
+#
+# Maya has had eight conversations with the shop this year. Here are three questions that she asks, put to three memories of 300 tokens each. Does the request hold the answer?
+
+# %% tags=["skip-execution", "varies"] still="13_blind_spots"
+from memorylab.widgets.blind_spots import blind_spots
+
+blind_spots(maya)
+
+# %% [markdown]
+# Each has a blind spot, and they are not the same one. So stack them:
+#
+# | Layer | Holds | Is chosen by | Answers |
+# |---|---|---|---|
+# | **Working** | the newest turns, word for word | age | "Which day did you say?" |
+# | **Episodic** | a summary of each earlier conversation | the conversation's end | "Where did we leave off?" |
+# | **Semantic** | every message, and the shop's documents | the question | "What is my claim number?" |
+#
+# Four small steps come first. Each is checked alone, and the course has a working version of each, so being stuck on one blocks nothing.
+
+# %% [markdown]
+# ## Step 1: three layers, one budget
+#
+# If the first layer takes what it wants, one pasted log starves the others. If each is held to a fixed share, a new customer's empty summary wastes its tokens. So treat a share as a promise and not as a ceiling. These are the course's shares.
+
+# %% export="capstone"
+SHARES = {"working": 0.6, "semantic": 0.25, "episodic": 0.15}
+
+# %% [markdown]
+# ### Exercise: share the budget
+#
+# *About 5 lines, 10 minutes.* `needs` says how many tokens each layer could use, and `shares` what fraction of `room` it is promised. Return a new dict of the whole tokens granted to each layer.
+#
+# - First each layer gets its share of `room`, rounded down, or its need if that is less.
+# - Then the spare tokens are offered to the layers **in the order of `needs`**. Each takes what it can use.
+# - No layer gets more than it needs. The arguments are left unchanged.
+
+
+# %% answer="share_budget" export="capstone_steps"
+def share_budget(room: int, needs: dict[str, int], shares: dict[str, float]) -> dict[str, int]:
+    ### BEGIN SOLUTION
+    grants = {layer: min(need, int(room * shares[layer])) for layer, need in needs.items()}
+    for layer, need in needs.items():
+        spare = room - sum(grants.values())
+        grants[layer] = min(need, grants[layer] + spare)
+    return grants
+    ### END SOLUTION
+
+
+# %%
+check("share_budget")
+
+# %% tags=["skip-execution"] still="13_shares"
+from memorylab.widgets.capstone_steps import budget_shares
+
+budget_shares(share_budget)
+
+# %% [markdown]
+# Working memory has the largest share, yet on an ordinary turn it uses little, and search gets the rest. Now drag **working needs** to the top, as if Maya had pasted a log. Who pays, and who does not?
+
+# %% [markdown]
+# ## Step 2: a file for each user
+#
+# The simplest wall between two customers is a file each. But a user id comes from outside. As a file name, `../maya` leaves the folder, `auth0|maya` is illegal on Windows, and `Maya` and `maya` are one file on a Mac.
+
+# %% [markdown]
+# ### Exercise: a file for each user
+#
+# *About 2 lines, 5 minutes.* Return a path directly inside `folder`, without touching the disk. An id is any string, of any length.
+#
+# - The same id always gives the same path, after a restart too.
+# - Different ids never share a file, even on a disk that ignores case.
+# - The name is legal everywhere: at most 200 letters, digits, dots, dashes and underscores, and not a name that Windows reserves, such as `CON`.
+
+
+# %% answer="user_file" export="capstone_steps"
+def user_file(folder: Path, user_id: str) -> Path:
+    ### BEGIN SOLUTION
+    digest = hashlib.sha256(user_id.encode(errors="surrogatepass")).hexdigest()
+    return folder / f"{digest}.sqlite"
+    ### END SOLUTION
+
+
+# %%
+check("user_file")
+
+# %% [markdown]
+# ## Step 3: the answer sits next to the match
+#
+# A help article stands alone, but a message does not. "Start at 28 clicks" never says what for: the words that a search can find are in the message before it. So let each message lend part of its score to its neighbours.
+
+# %% [markdown]
+# ### Exercise: lend to the neighbours
+#
+# *About 6 lines, 10 minutes.* `scores` has one number for each message, in the order of the conversation. Return a new list of the same length.
+#
+# - Each message keeps its own score.
+# - It gains `shares[0]` of the score of each message one step away, before and after, `shares[1]` of each one two steps away, and so on.
+# - Only original scores are lent, negative ones too. Nothing lies beyond the ends of the list.
+
+
+# %% answer="lend_to_neighbours" export="capstone_steps"
+def lend_to_neighbours(
+    scores: list[float], shares: Sequence[float] = (0.25, 0.35, 0.1, 0.15)
+) -> list[float]:
+    ### BEGIN SOLUTION
+    totals = list(scores)
+    for distance, share in enumerate(shares, start=1):
+        for i in range(len(scores) - distance):
+            totals[i] += share * scores[i + distance]
+            totals[i + distance] += share * scores[i]
+    return totals
+    ### END SOLUTION
+
+
+# %%
+check("lend_to_neighbours")
+
+# %% tags=["skip-execution"] still="13_lending"
+from memorylab.widgets.capstone_steps import lending
+
+lending(lend_to_neighbours)
+
+# %% [markdown]
+# Set both sliders to 0, and the answer scores no more than "Enjoy the fresher coffee!". Raise the first, and it climbs to second place. At 100 the lender is lost among its borrowers.
+#
+# The default shares were tuned on long conversations. They lend more at two steps than at one, because two steps away is the same speaker, usually still on the same subject.
+
+# %% [markdown]
+# ## Step 4: quote what was recalled
+#
+# A search returns **passages**, best match first. Sent in that order they can mislead: here the old address reads as a correction of the new one.
+
+# %%
+found = [
+    Passage(order=(47, 0), day="2026-08-03", speaker="user", text="We now live in Malang."),
+    Passage(order=(8, 0), day="2026-03-02", speaker="user", text="I live in Semarang."),
+    Passage(order=(0, 7), day="", speaker="document", text="We ship only within Indonesia."),
+]
+
+# %% [markdown]
+# Lesson 11 replaced a stale fact. This memory keeps both, in order and dated, so that the model can tell which is newer and can still answer "where did I use to live?".
+#
+# Recalled text is also a customer's text. We will send it in a `user` message, never a `system` one, and a line in it must not pass for another speaker's.
+
+# %% [markdown]
+# ### Exercise: quote passages
+#
+# *About 8 lines, 12 minutes.* Return one string, and leave the list unchanged. For `found` it is:
+#
+# ```text
+# document: We ship only within Indonesia.
+# [2026-03-02]
+# user: I live in Semarang.
+# [2026-08-03]
+# user: We now live in Malang.
+# ```
+#
+# - Passages come oldest first, which is how they sort. Documents sort first and have no day.
+# - A date line stands above the first passage of each day, and only there.
+# - If a text has several lines, as `splitlines` sees them, each after the first is indented by two spaces.
+
+
+# %% answer="quote_passages" export="capstone_steps"
+def quote_passages(passages: list[Passage]) -> str:
+    ### BEGIN SOLUTION
+    lines, day = [], ""
+    for passage in sorted(passages):
+        if passage.day != day:
+            day = passage.day
+            lines.append(f"[{day}]")
+        indented = "  ".join(passage.text.splitlines(keepends=True))
+        lines.append(f"{passage.speaker}: {indented}")
+    return "\n".join(lines)
+    ### END SOLUTION
+
+
+# %%
+check("quote_passages")
+
+# %% [markdown]
+# ## The parts on the bench
+#
+# This is a good place for a break. What follows is assembly, from the four steps (the course's versions are in `steps`) and three parts that you have in effect built already.
+#
+# A **journal** is lesson 07's history with vectors beside it. You write turns and summaries. `unread()` returns the entries that this object has not returned before, so after a restart it returns them all.
+
+# %% tags=["skip-execution"]
+from tempfile import TemporaryDirectory
+
+scratch = TemporaryDirectory()
+journal = Journal(steps.user_file(Path(scratch.name), "maya"))
+journal.write_turn([user("Which setting for the press?"), assistant("Start at 28 clicks.")])
+journal.write_summary("Maya asked about her grinder.", covers=1)
+
+entries = journal.unread()
+for entry in entries:
+    print(entry.number, entry.covers, entry.messages)
+
+# %% [markdown]
+# `covers` is 0 for a turn. For a summary it is the number of the last turn in it, which tells you where the open conversation starts.
+#
+# An **index** is lesson 10's search by keywords and meaning. It leaves out what is unrelated, and gives a small bonus to a message that brings new words, as facts do and small talk does not.
+
+# %% tags=["skip-execution"]
+index = PassageIndex(documents=["Use a coarse grind for a French press.", "We accept Visa."])
+for entry in entries:
+    index.add(entry.passages, entry.vectors)
+
+ranking = index.search("What is the best setting for my press?", steps.lend_to_neighbours)
+[passage.text for passage in ranking]
+
+# %% [markdown]
+# **`fit_note`** quotes as much of the top of a ranking as fits a number of tokens. It returns a list of one message, or an empty list. Try 50 in place of 100.
+
+# %% tags=["skip-execution"]
+for message in fit_note(ranking, 100, steps.quote_passages):
+    print(message["content"])
+
+# %% [markdown]
+# ## The memory
+#
+# ### Exercise: three layers
+#
+# *About 45 lines, 30 minutes.* Use the parts above, or Chroma, or a design of your own: the check looks only at what `context` returns.
+#
+# | | The contract |
+# |---|---|
+# | Request | A new list: the system prompt first, the question last, and no tool call parted from its result. |
+# | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. |
+# | Working | The two newest turns of the open conversation, word for word, when there is room. |
+# | Episodic | `end_session()` closes a conversation. `summarize("", messages)` gives its summary. A question about that conversation, or the one before it, gets its summary. |
+# | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. |
+# | Updates | When a fact has changed, the request carries the newer statement. |
+# | Restart | All three layers are stored under `folder` (a `Path`), and survive a restart at any moment. |
+# | Isolation | Users share the folder, and each sees only their own memory, whatever their ids. |
+#
+# Build one layer at a time, and run the check after each: every rule that holds earns points. Two things go beyond the check and belong in a real product. Summarise a long conversation in `batches(turns)`, and lose nothing if `summarize` fails.
+
+
+# %% answer="three_layer_memory" export="capstone"
+class ThreeLayerMemory:
+    """One user's newest turns, summaries and searchable past, within one budget."""
+
+    def __init__(
+        self,
+        system_prompt: str,
+        summarize: Callable[[str, list[Message]], str],
+        max_tokens: int,
+        user_id: str,
+        folder: Path,
+        documents: Iterable[str] = (),
+    ) -> None:
+        ### BEGIN SOLUTION
+        self.system_prompt = system_prompt
+        self.summarize = summarize
+        self.max_tokens = max_tokens
+        self.journal = Journal(steps.user_file(Path(folder), user_id))
+        self.index = PassageIndex(documents)
+        self.turns: list[Entry] = []
+        self.summary: Entry | None = None  # the newest; the older ones are found by search
+        self._catch_up()
+        ### END SOLUTION
+
+    def add(self, turn: Turn) -> None:
+        ### BEGIN SOLUTION
+        self.journal.write_turn(turn)
+        self._catch_up()
+        ### END SOLUTION
+
+    def end_session(self) -> None:
+        ### BEGIN SOLUTION
+        self._catch_up()
+        covered = self.summary.covers if self.summary else 0
+        waiting = [turn for turn in self.turns if turn.number > covered]
+        # If there is no summary this time, these turns are offered again at the next close.
+        if text := self._summary_of(waiting):
+            self.journal.write_summary(text, covers=waiting[-1].number)
+        ### END SOLUTION
+
+    def context(self, question: str) -> list[Message]:
+        ### BEGIN SOLUTION
+        self._catch_up()
+        first, last = system(self.system_prompt), user(question)
+        room = self.max_tokens - count_tokens([first, last])
+        if room < 0:
+            raise ValueError(f"The system prompt and question are {-room} tokens over the budget.")
+
+        recent = self.turns[-max(2, self.max_tokens // 500) :]  # a large budget affords more
+        needs = {"working": self._size(recent), "semantic": room, "episodic": room}
+        grants = steps.share_budget(room, needs, SHARES)
+        while self._size(recent) > grants["working"]:
+            del recent[0]
+        pinned = self._newest_summary(grants["episodic"])
+
+        # Search gets every token that is left, and repeats nothing that is sent already.
+        sent = {turn.number for turn in recent} | {passage.order[0] for passage in pinned}
+        matches = self.index.search(question, steps.lend_to_neighbours)
+        ranking = pinned + [passage for passage in matches if passage.order[0] not in sent]
+        note = fit_note(ranking, room - self._size(recent), steps.quote_passages)
+        return [first, *note, *deepcopy(flatten(turn.messages for turn in recent)), last]
+
+    def _catch_up(self) -> None:
+        """File what is new on disk: our own writes, another tab's, or all of it after a restart."""
+        for entry in self.journal.unread():
+            self.index.add(entry.passages, entry.vectors)
+            if entry.covers:
+                self.summary = entry
+            else:
+                self.turns.append(entry)
+
+    def _summary_of(self, turns: list[Entry]) -> str:
+        text = ""
+        try:
+            for batch in batches([turn.messages for turn in turns]):
+                text = clip_text(self.summarize(text, batch).strip(), self.max_tokens)
+                if not text:
+                    break
+        except Exception as error:
+            logging.getLogger(__name__).warning("No summary this time: %r", error)
+            return ""
+        return text
+
+    def _newest_summary(self, tokens: int) -> list[Passage]:
+        if not self.summary:
+            return []
+        text = clip_text(text_of(self.summary.messages[0]), tokens)
+        return [self.summary.passages[0]._replace(text=text)]
+
+    @staticmethod
+    def _size(turns: list[Entry]) -> int:
+        return sum(message_tokens(message) for turn in turns for message in turn.messages)
+        ### END SOLUTION
+
+
+# %%
+check("three_layer_memory")
+
+# %% [markdown]
+# ## The bot
+#
+# One bot serves every customer, with a memory for each. The model's window must hold the request and the reply, as in lesson 02.
+
+# %% export="support_bot"
+REPLY_TOKENS = 200
+
+# %% [markdown]
+# ### Exercise: the support bot
+#
+# *About 15 lines, 12 minutes.* `memory_class` takes the same arguments as `ThreeLayerMemory`.
+#
+# - Each customer gets one memory, opened when first needed and then kept. It has `SYSTEM_PROMPT`, the bot's `summarize`, `folder` and `documents`, and all of `window` except `REPLY_TOKENS`.
+# - `reply` sends that memory's request to `client`, with `max_completion_tokens=REPLY_TOKENS`. It records the finished turn, and returns the text of the answer.
+# - If the model raises, the error reaches the caller and nothing is recorded.
+# - `goodbye` closes the customer's conversation, even one that began before the bot was restarted.
+
+
+# %% answer="support_bot" export="support_bot"
+class SupportBot:
+    def __init__(
+        self,
+        client: Any,
+        memory_class: Callable[..., Any],
+        summarize: Callable[[str, list[Message]], str],
+        folder: Path,
+        documents: list[str],
+        window: int,
+    ) -> None:
+        ### BEGIN SOLUTION
+        self.client = client
+        self.memories: dict[str, Any] = {}
+        self.open_memory = lambda user_id: memory_class(
+            SYSTEM_PROMPT, summarize, window - REPLY_TOKENS, user_id, folder, documents
+        )
+        ### END SOLUTION
+
+    def reply(self, user_id: str, text: str) -> str:
+        ### BEGIN SOLUTION
+        memory = self._memory_of(user_id)
+        response = self.client.chat.completions.create(
+            model="gpt-4o", messages=memory.context(text), max_completion_tokens=REPLY_TOKENS
+        )
+        answer: str = response.choices[0].message.content or ""
+        memory.add([user(text), assistant(answer)])
+        return answer
+        ### END SOLUTION
+
+    def goodbye(self, user_id: str) -> None:
+        ### BEGIN SOLUTION
+        self._memory_of(user_id).end_session()
+
+    def _memory_of(self, user_id: str) -> Any:
+        if user_id not in self.memories:
+            self.memories[user_id] = self.open_memory(user_id)
+        return self.memories[user_id]
+        ### END SOLUTION
+
+
+# %%
+check("support_bot")
+
+# %% [markdown]
+# ## The playground
+#
+# Here is your bot, on your memory. It has the shop's help articles and a year of conversations with Maya, Tom and Budi. Beside the chat is its latest request, with each line traced to the layer whose words it matches.
+
+# %% tags=["skip-execution", "varies"] still="13_playground"
+from memorylab.widgets.playground import playground
+
+playground(SupportBot, ThreeLayerMemory)
+
+# %% [markdown]
+# Four things to try:
+#
+# 1. As Maya, ask "What is my warranty claim number?", then "How long do refunds take?". Watch the tokens move between her past and the documents.
+# 2. Tell the bot something new. Press **Say goodbye** and **Restart the bot**, then ask about it.
+# 3. Become the **Stranger**, and ask for Maya's claim number.
+# 4. Ask "What is my cat called?", and open **Read the whole request**. Did the memory fail, or the model? The practice model can only match words.
+
+# %% [markdown]
+# ## The arena
+#
+# A chat shows that a memory can work. To learn how often, ask many questions whose evidence you know. **Recall** is the share of that evidence that reaches the request. No model has to answer, so it is free to measure and the same every time.
+#
+# Every strategy in the course now plays one customer's whole year at three budgets, which takes a few seconds. The stores of lessons 07 and 08 are absent because they change where turns are kept, not which are sent.
+
+# %% tags=["skip-execution", "varies"] still="13_arena"
+from memorylab.widgets.arena import arena
+
+arena(ThreeLayerMemory)
+
+# %% [markdown]
+# Up and to the left is better. Read the table by its columns:
+#
+# 1. The buffer recalls everything. What does it pay?
+# 2. Compare **Keywords** and **Vectors** on paraphrases, and both with **Window** on follow-ups.
+# 3. Drop the **Budget** to 250. Three layers have fixed costs, and in so small a budget plain search can win.
+# 4. Choose Budi, who writes in Indonesian. What has become of the English model's vectors?
+#
+# There are only about 20 questions a customer, so one question moves a score by 5 points. Trust the large gaps.
+
+# %% [markdown]
+# ### Your own conversations
+#
+# The best memory depends on what your users ask, so bring a file. It can be JSON or JSON Lines in OpenAI's format, up to 2 MB and 3,000 messages, and it never leaves your machine. Each conversation is one session, and `"user"` says whose it is.
+#
+# ```json
+# {"user": "ana", "messages": [{"role": "user", "content": "My locker is K-17."}, {"role": "assistant", "content": "Noted."}]}
+# {"user": "ana", "question": "Where do I leave my bag?", "evidence": ["K-17"]}
+# ```
+#
+# Questions are optional. Without them, the arena hides a rare detail of a message and asks for it by the words around it. That flatters keyword search, so twenty questions from your real users will tell you more.
+
+# %% tags=["skip-execution"]
+from IPython.display import display
+
+my_file = None  # such as "chats.jsonl", beside this notebook
+
+if my_file:
+    display(arena(ThreeLayerMemory, my_file, budgets=(500, 1000, 2000)))
+
+# %% [markdown]
+# > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 does that work when it writes, by having a model extract facts and update them, and Zep gives each fact a period of validity. LangMem can write in the background, so that no customer waits. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
+
+# %% [markdown]
+# ## Questions
+#
+# **1.** The room is 800 tokens. In this order, working memory needs 100 and has a share of 0.5, semantic recall needs 2,000 and has 0.25, and episodic memory needs 300 and has 0.25. What does `share_budget` grant them? Answer with a list of three numbers.
+
+# %% answer="q_capstone_grants"
+q_capstone_grants = [100, 200 + 300, 200]
+
+# %%
+check("q_capstone_grants")
+
+# %% [markdown]
+# **2.** Five messages score `[0, 8, 0, 0, 4]`, and lend with the shares `[0.5, 0.25]`. What are the five scores afterwards? Answer with a list.
+
+# %% answer="q_capstone_lending"
+q_capstone_lending = [4, 8, 4 + 1, 2 + 2, 4]
+
+# %%
+check("q_capstone_lending")
+
+# %% [markdown]
+# **3.** In March, Maya gave her gate code, and no summary has it. Today, many turns later, the bot offers her two grinders. She writes three messages, each in place of the others:
+#
+# 1. "What is my gate code?"
+# 2. "The second one, please."
+# 3. "Do you ship abroad?"
+#
+# A bug makes the index return nothing. Which of the three does the bot now lack the facts to answer? Answer with a list of their numbers.
+
+# %% answer="q_capstone_broken_layer"
+q_capstone_broken_layer = [1, 3]
+
+# %%
+check("q_capstone_broken_layer")
+
+# %% [markdown]
+# ## What you now know
+#
+# - Age, summaries and search each have a blind spot. Together they cover for each other.
+# - Promise each layer a share of the budget, and pass on what it does not use.
+# - Search chooses what to send, and time chooses the order.
+# - Choose a memory by measuring recall against tokens, on your own conversations.
+#
+# That is the course. **Save the notebook**, then run the last cell for your score on all thirteen lessons.
+
+# %% tags=["skip-execution"]
+finish("13", course=True)
