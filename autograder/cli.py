@@ -6,6 +6,7 @@ from pathlib import Path
 
 import click
 
+from autograder.classroom.cli import classroom
 from memorylab.commands import Commands
 
 
@@ -13,6 +14,9 @@ from memorylab.commands import Commands
 @click.version_option(package_name="memory-lab")
 def main() -> None:
     """Grade Memory Lab notebooks, for one learner or a class."""
+
+
+main.add_command(classroom)
 
 
 @main.command()

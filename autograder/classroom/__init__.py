@@ -1,0 +1,1 @@
+"""The `autograder class` commands, on an ordinary nbgrader course."""

@@ -1,0 +1,50 @@
+"""How late a submission is. Only the LMS's own time or flag counts, never a file's date."""
+
+import math
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from autograder.classroom.course import TIMESTAMP_FILE, Course
+from autograder.classroom.settings import Record
+from memorylab.errors import BadInput
+from memorylab.notebooks.lessons import Lesson
+
+RECEIPT_FILE = "receipt.json"
+
+
+class Receipt(Record):
+    """What the LMS's download said of a submission. Kept beside the notebook."""
+
+    file: str
+    flagged_late: bool = False
+    attempt: int | None = None  # Canvas's attachment id, which grows with each upload
+    feedback_name: str = ""  # of a file that the LMS will return to this student
+
+
+def receipt_in(folder: Path) -> Receipt | None:
+    return Receipt.load(folder / RECEIPT_FILE) if (folder / RECEIPT_FILE).is_file() else None
+
+
+def time_handed_in(folder: Path) -> datetime | None:
+    """nbgrader's timestamp.txt, which its own exchange and our `collect` both write."""
+    path = folder / TIMESTAMP_FILE
+    if not (path.is_file() and (text := path.read_text(encoding="utf-8-sig").strip())):
+        return None
+    from nbgrader.utils import parse_utc
+
+    try:
+        moment: datetime = parse_utc(text)
+    except (ValueError, OverflowError) as error:
+        raise BadInput(f"{path} does not hold a time.") from error
+    return moment.replace(tzinfo=UTC)
+
+
+def days_late(course: Course, student: str, lesson: Lesson) -> int:
+    """Days begun since the student's own deadline. A flag with no time counts as one."""
+    folder = course.submitted(student, lesson)
+    extension = course.settings.extensions.get(student, {}).get(lesson.name, 0)
+    due = course.settings.due.get(lesson.name)
+    if due and (handed_in := time_handed_in(folder)):
+        return max(0, math.ceil((handed_in - due) / timedelta(days=1) - extension))
+    receipt = receipt_in(folder)
+    return int(bool(receipt and receipt.flagged_late and not extension))

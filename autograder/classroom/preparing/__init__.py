@@ -1,0 +1,1 @@
+"""Makes the nbgrader course and its handouts."""

@@ -1,0 +1,100 @@
+"""`class init`: makes a course, or brings one up to date. Nothing in it is ever destroyed."""
+
+import secrets
+from datetime import UTC
+from pathlib import Path
+
+from nbformat import NotebookNode
+from nbgrader.preprocessors import SaveCells
+
+from autograder.building.lessons import learner_notebook
+from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course
+from autograder.classroom.preparing.choices import Choices
+from autograder.classroom.preparing.handouts import source_notebook, stamp
+from autograder.classroom.preparing.wheel import WHEEL_NAME, wheel_bytes
+from autograder.classroom.shelf import shelve
+from memorylab.errors import BadInput
+from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
+from memorylab.notebooks.lessons import Lesson
+
+CONFIG_FILE = "nbgrader_config.py"
+_CONFIG = """
+from autograder.classroom.preparing.stock import configure
+
+# Repairs notebooks before grading, and lets no check earn marks by saying nothing.
+configure(get_config())
+"""
+
+
+def create_course(root: Path, choices: Choices) -> tuple[Course, list[str]]:
+    """Gives the course, and a note on each file that was set aside."""
+    saved = Course.open(root).settings if (root / SETTINGS_FILE).exists() else None
+    course = Course(root.resolve(), choices.applied_to(saved))
+    root.mkdir(parents=True, exist_ok=True)
+    _create_secret(root / SECRET_FILE)
+    _add_lines(root / ".gitignore", f"\n{SECRET_FILE}\ngradescope*.zip\n")
+    _add_lines(root / CONFIG_FILE, _CONFIG)
+    (root / "submitted").mkdir(exist_ok=True)
+    with course.gradebook() as gradebook:
+        for lesson in course.lessons:
+            due = course.settings.due.get(lesson.name)
+            in_utc = due and due.astimezone(UTC).replace(tzinfo=None)
+            gradebook.update_or_create_assignment(lesson.name, duedate=in_utc)
+        recorded = {each.name for each in gradebook.assignments if each.notebooks}
+    notes = []
+    for lesson in course.lessons:
+        notes += _prepare(course, lesson, recorded=lesson.name in recorded)
+    if not course.settings.install:
+        (root / "release" / WHEEL_NAME).write_bytes(wheel_bytes())
+    course.save()
+    return course, notes
+
+
+def _create_secret(path: Path) -> None:
+    path.touch(mode=0o600)
+    if not path.read_bytes().strip():
+        path.write_text(secrets.token_hex(32) + "\n", encoding="ascii")
+
+
+def _add_lines(path: Path, lines: str) -> None:
+    """Add to a file that may be the instructor's own, unless its first line is there already."""
+    text = path.read_text(encoding="utf-8") if path.exists() else ""
+    if lines.strip().splitlines()[0] not in text:
+        write_whole(path, (text + lines).lstrip())
+
+
+def _prepare(course: Course, lesson: Lesson, *, recorded: bool) -> list[str]:
+    """Write the lesson's source and handout. One that is current stays, with any edits."""
+    current = stamp(lesson, course.settings.install)
+    paths = course.source(lesson), course.release(lesson)
+    stale = [path for path in paths if _stamp_of(path) != current]
+    if recorded and not stale:
+        return []
+    source = source_notebook(lesson, course.settings.install)
+    release = learner_notebook(source)
+    _record_cells(course, lesson, release)
+    notes = []
+    for path, notebook in zip(paths, (source, release), strict=True):
+        if path in stale:
+            if path.exists():
+                notes.append(f"Renewed {path}. The old one is {shelve(course, path)}.")
+            write_whole(path, notebook_text(notebook))
+    return notes
+
+
+def _stamp_of(path: Path) -> object:
+    try:
+        return read_notebook(path)["metadata"].get("memorylab", {}).get("handout")
+    except BadInput:
+        return None
+
+
+def _record_cells(course: Course, lesson: Lesson, release: NotebookNode) -> None:
+    names = {"notebook": lesson.name, "assignment": lesson.name, "db_url": course.db_url}
+    try:
+        SaveCells().preprocess(release, {"nbgrader": names})
+    except RuntimeError as error:
+        raise BadInput(
+            f"Lesson {lesson.number} has other exercises in this version of Memory Lab, and work "
+            "on the old ones is already graded. Go back to the version named in its handout."
+        ) from error

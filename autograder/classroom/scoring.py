@@ -1,0 +1,72 @@
+"""A student's score in a class: the course's weights, and then any late penalty."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from autograder.classroom.course import Course
+from autograder.classroom.lateness import days_late
+from autograder.grading.job import GradedLesson
+from autograder.grading.score import Score, score
+from autograder.reporting.report import Report
+from autograder.reporting.wording import figure
+
+
+@dataclass(frozen=True)
+class StudentReport(Report):
+    penalties: Mapping[str, float] = field(default_factory=dict)  # per cent, by lesson
+
+    @cached_property
+    def on_time(self) -> Score:
+        return score(self.verdicts, self.weights)
+
+    @cached_property
+    def score(self) -> Score:
+        """A late lesson loses its percentage of what it adds to the weighted score."""
+        kept = [
+            verdict.model_copy(update={"points": verdict.points * (1 - percent / 100)})
+            for graded in self.lessons
+            for percent in [self.penalties.get(graded.lesson.name, 0)]
+            for verdict in graded.verdicts
+        ]
+        return replace(self.on_time, total=score(kept, self.weights).total)
+
+    @property
+    def late_penalty(self) -> float:
+        return round(self.on_time.total - self.score.total, 2)
+
+    @property
+    def not_graded(self) -> list[str]:
+        return [verdict.id for verdict in self.verdicts if verdict.status == "not_graded"]
+
+    @property
+    def total(self) -> float | None:
+        """The grade. It stays blank while the grader still owes this student a verdict."""
+        return None if self.not_graded else self.score.total
+
+    @property
+    def headline(self) -> str:
+        if self.not_graded:
+            return "not graded yet"
+        late = f", after a late penalty of {figure(self.late_penalty)}" if self.late_penalty else ""
+        return super().headline + late
+
+    def as_data(self) -> dict[str, Any]:
+        return super().as_data() | {
+            "score": self.total,
+            "passed": None if self.not_graded else self.score.passed,
+            "late_penalty": self.late_penalty,
+            "not_graded": self.not_graded,
+        }
+
+
+def student_report(course: Course, student: str, lessons: Iterable[GradedLesson]) -> StudentReport:
+    """Score a student over these lessons, whose verdicts already carry any manual marks."""
+    graded, rate = list(lessons), course.settings.late_penalty
+    penalties = {
+        each.lesson.name: min(100, rate * days)
+        for each in graded
+        if rate and (days := days_late(course, student, each.lesson))
+    }
+    return StudentReport(graded, weights=course.settings.weights, penalties=penalties)

@@ -1,0 +1,45 @@
+"""What the instructor has chosen, and how the course's own records are stored."""
+
+from pathlib import Path
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AwareDatetime, BaseModel, Field, ValidationError
+
+from autograder.checking.exercise import Part
+from autograder.grading.score import WEIGHTS
+from memorylab.errors import BadInput
+from memorylab.notebooks.files import write_whole
+
+Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
+
+
+class Record(BaseModel):
+    """A JSON file of the course's, which carries its format's version."""
+
+    format: Literal[1] = 1
+
+    @classmethod
+    def load(cls, path: Path) -> Self:
+        try:
+            return cls.model_validate_json(path.read_text(encoding="utf-8-sig", errors="replace"))
+        except ValidationError as error:
+            raise BadInput(f"{path} cannot be used: {first_problem(error)}") from error
+
+    def save(self, path: Path) -> None:
+        write_whole(path, self.model_dump_json(indent=1) + "\n")
+
+
+class Settings(Record):
+    lessons: list[str] = Field(min_length=1)
+    weights: dict[Part, Amount] = dict(WEIGHTS)
+    timezone: ZoneInfo  # in which the instructor's LMS shows times
+    due: dict[str, AwareDatetime] = {}  # by lesson
+    late_penalty: Annotated[Amount, Field(le=100)] = 0  # per cent, for each day begun
+    extensions: dict[str, dict[str, Amount]] = {}  # days, by student and then lesson
+    install: str = ""  # the students' command; by default they install the wheel in release/
+
+
+def first_problem(error: ValidationError) -> str:
+    problem = error.errors()[0]
+    return ": ".join([*map(str, problem["loc"]), problem["msg"]]) + "."
