@@ -1,0 +1,1 @@
+"""Grades submitted/ into autograded/ and the gradebook, and reads the results back."""

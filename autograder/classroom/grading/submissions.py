@@ -1,0 +1,80 @@
+"""One student's work on one assignment: its files, and the result stored beside the graded copy."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
+
+from pydantic import BaseModel, ValidationError
+
+from autograder.checking.verdict import Verdict
+from autograder.classroom.course import TIMESTAMP_FILE, Course
+from autograder.classroom.grading import fingerprints
+from autograder.classroom.grading.seeds import seeds_for
+from memorylab.notebooks.lessons import Lesson
+
+RESULT_FILE = "result.json"
+
+
+class Basis(BaseModel):
+    """What a result rests on. When any of it changes, the submission is graded again."""
+
+    submission: str
+    checks: str
+    seeds: tuple[int, ...]
+
+
+class Result(BaseModel):
+    """The grader's own findings. Manual marks and comments live in the gradebook."""
+
+    format: Literal[1] = 1
+    basis: Basis
+    isolated: bool
+    verdicts: list[Verdict]
+    repairs: list[str]
+    unreadable: str = ""  # why the file could not be graded at all
+
+
+@dataclass(frozen=True)
+class Submission:
+    student: str
+    lesson: Lesson
+    submitted: Path
+    autograded: Path
+    seeds: tuple[int, ...]
+
+    @classmethod
+    def of(cls, course: Course, student: str, lesson: Lesson) -> "Submission":
+        return cls(
+            student,
+            lesson,
+            course.folder("submitted", student, lesson),
+            course.folder("autograded", student, lesson),
+            seeds_for(course.secret, student, lesson),
+        )
+
+    @property
+    def graded_notebook(self) -> Path:
+        return self.autograded / self.lesson.path.name
+
+    @property
+    def result_file(self) -> Path:
+        return self.autograded / RESULT_FILE
+
+    def notebooks(self) -> list[Path]:
+        """Ordinary files alone: a link from a student's archive could point at the solutions."""
+        paths = sorted(self.submitted.glob("[!.]*.[iI][pP][yY][nN][bB]"))
+        return [path for path in paths if path.is_file() and not path.is_symlink()]
+
+    def basis(self) -> Basis:
+        files = [*self.notebooks(), *self.submitted.glob(TIMESTAMP_FILE)]
+        checks = fingerprints.of_checks(self.lesson)
+        return Basis(submission=fingerprints.of_files(files), checks=checks, seeds=self.seeds)
+
+    def current_result(self) -> Result | None:
+        """The stored result, unless it is absent or out of date."""
+        try:
+            result = Result.model_validate_json(self.result_file.read_bytes())
+            current = result.basis == self.basis() and self.graded_notebook.is_file()
+        except (OSError, ValidationError):
+            return None
+        return result if current else None
