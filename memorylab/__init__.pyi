@@ -20,6 +20,8 @@ from .tokens import message_tokens as message_tokens
 from .tokens import text_tokens as text_tokens
 from .worked.buffer import BufferMemory as BufferMemory
 from .worked.capstone import ThreeLayerMemory as ThreeLayerMemory
+from .worked.summary import SummaryMemory as SummaryMemory
+from .worked.summary import write_summary as write_summary
 from .worked.summary_buffer import SummaryBufferMemory as SummaryBufferMemory
 from .worked.truncation import BatchedMemory as BatchedMemory
 from .worked.truncation import truncate_to_budget as truncate_to_budget

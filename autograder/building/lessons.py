@@ -1,5 +1,6 @@
 """Makes the learner's notebook from a solved one, with nbgrader's own preprocessors."""
 
+import re
 from copy import deepcopy
 
 from nbformat import NotebookNode
@@ -7,6 +8,8 @@ from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions, ComputeChe
 
 from autograder.checking.catalogue import find_exercise
 from memorylab.notebooks.cells import answer_id
+
+_CLASS_BODY_STUB = re.compile(r"^    # YOUR CODE HERE\n    raise NotImplementedError\(\)", re.M)
 
 
 def learner_notebook(solved: NotebookNode) -> NotebookNode:
@@ -20,7 +23,7 @@ def learner_notebook(solved: NotebookNode) -> NotebookNode:
 
 
 class ClearAnswers(ClearSolutions):
-    """As ClearSolutions, but a question keeps its name, and its blank survives Run All."""
+    """As ClearSolutions, but the blank of a question or a class body survives Run All."""
 
     def preprocess_cell(
         self, cell: NotebookNode, resources: dict[str, object], cell_index: int
@@ -28,4 +31,6 @@ class ClearAnswers(ClearSolutions):
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
         if (exercise_id := answer_id(cell)) and find_exercise(exercise_id).part == "concept":
             cell.source = f"{exercise_id} = ...  # your answer"
+        elif exercise_id and not re.search(r"^def ", cell.source, re.MULTILINE):
+            cell.source = _CLASS_BODY_STUB.sub("    ...  # YOUR CODE HERE", cell.source)
         return cell, resources

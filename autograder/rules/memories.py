@@ -78,7 +78,7 @@ def broken_turn(history: list[Message], turns: list[Turn]) -> str | None:
     if history[0]["role"] == "tool":
         return (
             "keeps a tool result without its call, which the API refuses. "
-            "A turn with a tool call has more than two messages: keep or drop whole turns."
+            "Are you counting messages instead of turns? A turn with a tool call has more than two."
         )
     if history[0]["role"] != "user" and history[0] != turns[0][0]:
         return (

@@ -8,11 +8,11 @@ from memorylab.tokens import count_tokens
 from memorylab.trace import Request, record
 
 
-def as_messages(value: Any, who: str) -> list[Message]:
+def as_messages(value: Any, who: str, verb: str = "returned") -> list[Message]:
     """A snapshot of a list of chat messages. Anything else is a misfit, named as `who`'s."""
     if not isinstance(value, list):
         likely = " Is a `return` missing?" if value is None else ""
-        raise Misfit(f"`{who}` returned {brief(value)}, not a list of messages.{likely}")
+        raise Misfit(f"`{who}` {verb} {brief(value)}, not a list of messages.{likely}")
     for item in value:
         if not isinstance(item, dict) or not isinstance(item.get("role"), str):
             likely = "Each message is a dict with a role and a content."
@@ -20,14 +20,14 @@ def as_messages(value: Any, who: str) -> list[Message]:
                 likely = (
                     "That looks like a whole turn: add its messages with `extend`, not `append`."
                 )
-            raise Misfit(f"`{who}` returned a list that holds {brief(item)}. {likely}")
+            raise Misfit(f"`{who}` {verb} a list that holds {brief(item)}. {likely}")
     messages: list[Message] = snapshot(value)
     for message in messages:
         try:
             count_tokens([message])
         except (TypeError, AttributeError, KeyError):
             raise Misfit(
-                f"`{who}` returned a message that cannot be sent: {brief(message)}."
+                f"`{who}` {verb} a message that cannot be sent: {brief(message)}."
             ) from None
     return messages
 

@@ -2,7 +2,7 @@
 
 import json
 import threading
-import time
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from queue import Empty, SimpleQueue
@@ -14,6 +14,7 @@ from autograder.checking.verdict import Status
 
 MAX_REPLY_BYTES = 32_000_000
 _POLL_SECONDS = 0.05
+_POLLS_BETWEEN_CENSUSES = 5  # finding descendants means reading every process on the machine
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,7 @@ class Limits:
     wall_seconds: float = 30  # likewise, for code that only waits
     notebook_seconds: float = 300
     memory_mb: int = 1024  # resident, since Chroma reserves far more than it uses
+    processes: int = 16
 
 
 class Stopped(Exception):
@@ -33,9 +35,18 @@ class Stopped(Exception):
         self.status = status
 
 
+class Died(Stopped):
+    """The worker is gone. Its own code may have ended it, or the machine may."""
+
+    def __init__(self) -> None:
+        super().__init__("error", "ended the Python process")
+
+
 class Child:
     def __init__(self, pid: int, requests: IO[bytes], replies: IO[bytes]) -> None:
         self._process = psutil.Process(pid)
+        self._descendants: list[psutil.Process] = []
+        self._polls = 0
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         # In a thread, because a worker can block a write as well as a read.
@@ -49,37 +60,46 @@ class Child:
                 self._inbox.put(replies.readline(MAX_REPLY_BYTES))
         self._inbox.put(b"")
 
+    @property
+    def seconds_waited(self) -> float:
+        """Counted in polls, so that the time for which the grader is suspended costs nobody."""
+        return self._polls * _POLL_SECONDS
+
     def ask(self, limits: Limits, action: str, **arguments: object) -> Any:
         try:
-            started, cpu_before = time.monotonic(), _cpu_seconds(self._process)
+            started, cpu_before = self.seconds_waited, _cpu_seconds(self._process)
             self._outbox.put(json.dumps([action, arguments]).encode() + b"\n")
             while True:
                 with suppress(Empty):
                     return _decode(self._inbox.get(timeout=_POLL_SECONDS))
-                self._enforce(limits, time.monotonic() - started, cpu_before)
+                self._polls += 1
+                if self._polls % _POLLS_BETWEEN_CENSUSES == 0:
+                    self._descendants = self._process.children(recursive=True)
+                self._enforce(limits, self.seconds_waited - started, cpu_before)
         except psutil.NoSuchProcess:
-            raise Stopped("error", "ended the Python process") from None
+            raise Died from None
 
     def _enforce(self, limits: Limits, elapsed: float, cpu_before: float) -> None:
-        cpu, resident = -cpu_before, 0
-        for process in self._family():
-            with suppress(psutil.Error):
-                cpu += _cpu_seconds(process)
-                resident += process.memory_info().rss
-        if resident > limits.memory_mb * 2**20:
+        if self._total(_is_alive) > limits.processes:
+            raise Stopped("error", f"started more than {limits.processes} processes")
+        if all(self._total(size) > limits.memory_mb * 2**20 for size in (_resident, _own_share)):
             raise Stopped("error", f"used more than {limits.memory_mb:,} MB of memory")
-        if cpu > limits.cpu_seconds:
+        if self._total(_cpu_seconds) - cpu_before > limits.cpu_seconds:
             reason = f"was still running after {limits.cpu_seconds:g} seconds"
             raise Stopped("timeout", f"{reason}, as a loop that never ends would be")
         if elapsed > limits.wall_seconds:
             raise Stopped("timeout", f"was still waiting after {limits.wall_seconds:g} seconds")
 
-    def _family(self) -> list[psutil.Process]:
-        return [self._process, *self._process.children(recursive=True)]
+    def _total(self, measure: Callable[[psutil.Process], float]) -> float:
+        total = 0.0
+        for process in [self._process, *self._descendants]:
+            with suppress(psutil.Error):
+                total += measure(process)
+        return total
 
     def kill(self) -> None:
         with suppress(psutil.NoSuchProcess):
-            for process in self._family():
+            for process in [self._process, *self._process.children(recursive=True)]:
                 with suppress(psutil.Error):
                     process.kill()
         self._outbox.put(None)
@@ -89,10 +109,25 @@ def _cpu_seconds(process: psutil.Process) -> float:
     return float(sum(process.cpu_times()[:4]))
 
 
+def _is_alive(process: psutil.Process) -> bool:
+    return bool(process.status() != psutil.STATUS_ZOMBIE)
+
+
+def _resident(process: psutil.Process) -> float:
+    return float(process.memory_info().rss)
+
+
+def _own_share(process: psutil.Process) -> float:
+    """Slower to measure, but where the system can tell, pages shared by a fork count once."""
+    with suppress(psutil.AccessDenied, AttributeError):
+        return float(process.memory_full_info().pss)
+    return _resident(process)
+
+
 def _decode(line: bytes) -> Any:
     if len(line) >= MAX_REPLY_BYTES:
         raise Stopped("error", f"returned more than {MAX_REPLY_BYTES // 10**6} MB")
     try:
         return json.loads(line)
     except (ValueError, RecursionError):
-        raise Stopped("error", "ended the Python process") from None
+        raise Died from None

@@ -9,27 +9,32 @@ import os
 import signal
 import socket
 import sys
+import traceback
+from collections.abc import Callable
 
 from autograder.running import worker
 
 
-def serve_forks(control: socket.socket) -> None:
+def serve_forks(separate: Callable[[], object] = os.setsid) -> None:
+    """`separate` runs first in each worker, and sets it apart from this process."""
+    control = socket.socket(fileno=sys.stdin.fileno())
     worker.warm_up(**json.loads(sys.argv[1]))
     gc.freeze()  # or a worker's first collection copies every page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
     while channels := socket.recv_fds(control, 1, 1)[1]:
-        pid = os.fork()
-        if pid == 0:
+        if os.fork() == 0:
             try:
                 control.detach()  # it is standard input, which the worker replaces
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                os.setsid()
+                separate()
+                os.write(channels[0], b".")  # the kernel attaches our process id
                 worker.serve(os.fdopen(channels[0], "rb"), os.fdopen(os.dup(channels[0]), "wb"))
+            except Exception:
+                traceback.print_exc()
             finally:
                 os._exit(1)
         os.close(channels[0])
-        control.sendall(str(pid).encode())
 
 
 if __name__ == "__main__":
-    serve_forks(socket.socket(fileno=sys.stdin.fileno()))
+    serve_forks()

@@ -5,6 +5,7 @@ import json
 import os
 import signal
 import socket
+import struct
 import subprocess
 import sys
 import tempfile
@@ -22,6 +23,7 @@ _INHERITED = """PATH HOME LANG LC_ALL PYTHONPATH PYTHONUSERBASE LD_LIBRARY_PATH 
     SYSTEMROOT USERPROFILE USERNAME APPDATA LOCALAPPDATA TEMP TMP TMPDIR"""
 # The first start after an install compiles every library that it imports.
 _START_LIMITS = Limits(cpu_seconds=300, wall_seconds=300, memory_mb=4096)
+_CREDENTIALS = struct.Struct("iII")  # process, user and group
 
 
 def worker_environment() -> dict[str, str]:
@@ -53,10 +55,7 @@ class Launcher(AbstractContextManager["Launcher"]):
     @contextmanager
     def launch(self, lesson: Lesson) -> Iterator[Child]:
         """A worker that is ready for this lesson's cells, in an empty folder of its own."""
-        with (
-            tempfile.TemporaryDirectory(prefix="memorylab-", ignore_cleanup_errors=True) as folder,
-            self._start() as child,
-        ):
+        with self._folder() as folder, self._start() as child:
             try:
                 try:
                     child.ask(_START_LIMITS, "begin", folder=folder, warm=self._warm_up(lesson))
@@ -65,6 +64,9 @@ class Launcher(AbstractContextManager["Launcher"]):
                 yield child
             finally:
                 child.kill()
+
+    def _folder(self) -> AbstractContextManager[str]:
+        return tempfile.TemporaryDirectory(prefix="memorylab-", ignore_cleanup_errors=True)
 
     def _warm_up(self, lesson: Lesson) -> dict[str, Any] | None:
         return warm_up_for([lesson])
@@ -85,17 +87,24 @@ class ForkingLauncher(Launcher):
     """Pays for the imports once, however many notebooks follow."""
 
     def __init__(self, lessons: Iterable[Lesson]) -> None:
-        self._control, theirs = socket.socketpair()
-        module, warm = "autograder.running.fork_server", json.dumps(warm_up_for(lessons))
-        with theirs:
-            self._server = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, warm],
-                stdin=theirs,
-                stdout=subprocess.DEVNULL,
-                env=worker_environment(),
-            )
+        self._warm = json.dumps(warm_up_for(lessons))
+        self._start_server()
 
     def __exit__(self, *exception: object) -> None:
+        self._stop_server()
+
+    def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm]
+        return subprocess.Popen(
+            command, stdin=control, stdout=subprocess.DEVNULL, env=worker_environment()
+        )
+
+    def _start_server(self) -> None:
+        self._control, theirs = socket.socketpair()
+        with theirs:
+            self._server = self._spawn(theirs)
+
+    def _stop_server(self) -> None:
         self._control.close()
         self._server.kill()
         self._server.wait()
@@ -105,19 +114,31 @@ class ForkingLauncher(Launcher):
 
     @contextmanager
     def _start(self) -> Iterator[Child]:
-        ours, theirs = socket.socketpair()
-        with ours:
+        try:
+            channel, pid = self._fork()
+        except Unavailable:  # something killed the server, so try a new one
+            self._stop_server()
+            self._start_server()
+            channel, pid = self._fork()
+        with channel:
             try:
-                with theirs:
-                    socket.send_fds(self._control, [b"."], [theirs.fileno()])
-                pid = int(self._control.recv(32))
-            except (OSError, ValueError) as error:
-                raise _cannot_start() from error
-            try:
-                yield Child(pid, ours.makefile("wb"), ours.makefile("rb"))
+                yield Child(pid, channel.makefile("wb"), channel.makefile("rb"))
             finally:
                 with suppress(OSError):  # whatever it started and then abandoned
                     os.killpg(pid, signal.SIGKILL)
+
+    def _fork(self) -> tuple[socket.socket, int]:
+        """A new worker's socket, and its process id as we see it, whatever its namespace."""
+        ours, theirs = socket.socketpair()
+        ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
+        with suppress(OSError):
+            with theirs:
+                socket.send_fds(self._control, [b"."], [theirs.fileno()])
+            greeting, attached, *_ = ours.recvmsg(1, socket.CMSG_SPACE(_CREDENTIALS.size))
+            if greeting:
+                return ours, _CREDENTIALS.unpack(attached[0][2])[0]
+        ours.close()
+        raise _cannot_start()
 
 
 def fastest_launcher(lessons: Iterable[Lesson]) -> Launcher:

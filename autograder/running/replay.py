@@ -1,6 +1,5 @@
 """Replays a repaired notebook in a worker, and judges each exercise at its check's position."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -12,7 +11,7 @@ from autograder.checking.driving import Outcome
 from autograder.checking.exercise import Given
 from autograder.checking.judging import DEMONSTRATIONS_ARE_SKIPPED, examine
 from autograder.checking.verdict import Status, Verdict, readable, verdict_on
-from autograder.running.child import Child, Limits, Stopped
+from autograder.running.child import Child, Died, Limits, Stopped
 from autograder.running.launchers import Launcher
 from memorylab.errors import Unavailable
 from memorylab.notebooks.cells import Cell, answer_id, check_id, is_course_cell, is_demonstration
@@ -32,6 +31,7 @@ class Replay:
     _cell_faults: dict[str, tuple[Status, str]] = field(default_factory=dict)
     _dropped: set[str] = field(default_factory=set)
     _seconds_used: float = 0
+    _has_died: bool = False
 
     def run(self, launcher: Launcher) -> None:
         """Start again without whatever hung or died, until every exercise has a verdict."""
@@ -63,14 +63,14 @@ class Replay:
                 self._settle_rest("timeout", f"The cells above used all of the notebook's {limit}.")
                 return
             only_course_code_so_far &= is_course_cell(cell)
-            started = time.monotonic()
+            started = child.seconds_waited
             try:
                 if exercise_id := check_id(cell):
                     self._check(child, exercise_id)
                 else:
                     self._run_cell(child, cell)
             finally:
-                self._seconds_used += time.monotonic() - started
+                self._seconds_used += child.seconds_waited - started
                 if only_course_code_so_far and (fault := self._cell_faults.get(cell["id"])):
                     raise Unavailable(f"The lesson's own set-up {fault[1]}.")
 
@@ -79,6 +79,7 @@ class Replay:
             if error := child.ask(self.limits, "run_cell", source=cell["source"]):
                 self._cell_faults[cell["id"]] = "error", f"raised {error}"
         except Stopped as stopped:
+            self._excuse_first_death(stopped)
             self._dropped.add(cell["id"])
             self._cell_faults[cell["id"]] = stopped.status, str(stopped)
             opening = readable(cell["source"].strip().partition("\n")[0], limit=40)
@@ -93,6 +94,7 @@ class Replay:
         try:
             verdict = examine(exercise, partial(self._drive, child, exercise_id), self.seeds)
         except Stopped as stopped:
+            self._excuse_first_death(stopped)
             message = f"Your code {stopped}."
             self.verdicts[exercise_id] = verdict_on(exercise, stopped.status, message)
             raise
@@ -101,6 +103,12 @@ class Replay:
             advice = f" {DEMONSTRATIONS_ARE_SKIPPED}" if "NameError" in fault[1] else ""
             verdict = verdict_on(exercise, fault[0], f"Your answer cell {fault[1]}.{advice}")
         self.verdicts[exercise_id] = verdict
+
+    def _excuse_first_death(self, stopped: Stopped) -> None:
+        """The machine may have killed the worker. If the code did, it will do so again."""
+        if isinstance(stopped, Died) and not self._has_died:
+            self._has_died = True
+            raise stopped
 
     def _drive(self, child: Child, exercise_id: str, givens: list[Given]) -> list[Outcome]:
         reply = child.ask(self.limits, "drive", exercise_id=exercise_id, givens=givens)

@@ -109,6 +109,7 @@ def x_ray(
     memory: Any,
     chat: Conversation,
     *,
+    turn: int = 8,
     limit: Any = None,
     using: Callable[..., Any] | None = None,
     **settings: Any,
@@ -133,4 +134,4 @@ def x_ray(
         return measured.draw(turn, limit, chat.facts, caption)
 
     last = len(chat.turns)
-    return Live(draw, turn=slider("Turn", max(1, last * 2 // 5), 1, last), **settings, limit=limit)
+    return Live(draw, turn=slider("Turn", min(turn, last), 1, last), **settings, limit=limit)

@@ -80,7 +80,7 @@ def yours_or_ours(
     name = getattr(answer, "__name__", "code")
     ours = ours or getattr(memorylab, name, None)
     if answer is ours or ours is None:
-        return attempt(answer), f"Running {name}."
+        return attempt(answer), f"Running the course's {name}." if ours else f"Running {name}."
     try:
         return attempt(answer), f"Running your {name}."
     except NotImplementedError:

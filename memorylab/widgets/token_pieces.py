@@ -17,7 +17,11 @@ _MOST_PIECES = 300
 Counter = Callable[[list[Message], str], int]
 
 
-def token_inspector(count: Counter = count_tokens) -> Live:
+def token_inspector(
+    count: Counter = count_tokens,
+    english: str = "My order has not arrived yet. Could you check the delivery?",
+    indonesian: str = "Pesanan saya belum sampai. Bisa tolong periksa pengirimannya?",
+) -> Live:
     """Two texts side by side. `count` works out what each would cost as a request."""
 
     def draw(english: str, indonesian: str, model: str) -> str:
@@ -42,10 +46,8 @@ def token_inspector(count: Counter = count_tokens) -> Live:
 
     return Live(
         draw,
-        english=text_box("English", "My order has not arrived yet. Could you check the delivery?"),
-        indonesian=text_box(
-            "Indonesian", "Pesanan saya belum sampai. Bisa tolong periksa pengirimannya?"
-        ),
+        english=text_box("English", english),
+        indonesian=text_box("Indonesian", indonesian),
         model=choice("Tokenizer of", ["gpt-4o", "gpt-4"]),
     )
 

@@ -1,5 +1,7 @@
 """Each untouched lesson survives Run All, and each control of each widget changes its picture."""
 
+from functools import partial
+
 import pytest
 from playwright.sync_api import expect
 
@@ -10,12 +12,12 @@ def moves(widget):
     """A way to change each control, as a person would."""
     for handle in widget.locator(".noUi-handle").all():
         at_top = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
-        yield lambda handle=handle, key="Home" if at_top else "End": handle.press(key)
+        yield partial(handle.press, "Home" if at_top else "End")
     for menu in widget.locator("select").all():
         other = menu.evaluate("menu => (menu.selectedIndex + 1) % menu.length")
-        yield lambda menu=menu, other=other: menu.select_option(index=other)
+        yield partial(menu.select_option, index=other)
     for box in widget.locator(".widget-textarea textarea").all():
-        yield lambda box=box: box.fill("Kopi <b>Toraja</b> ☕ costs $5 & ships in $2 days")
+        yield partial(box.fill, "Kopi <b>Toraja</b> ☕ costs $5 & ships in $2 days")
     for tick in widget.locator("input[type=checkbox]").all():
         yield tick.click
 
