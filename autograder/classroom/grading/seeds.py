@@ -6,10 +6,10 @@ from autograder.checking.judging import FIXED_SEED
 from memorylab.notebooks.lessons import Lesson
 
 
-def seeds_for(secret: bytes, student: str, lesson: Lesson) -> tuple[int, int]:
+def seeds_for(secret: str, student: str, lesson: Lesson) -> tuple[int, int]:
     """The seed that learners see, and a hidden one.
 
     Feedback names the hidden seed, so each lesson has its own, and none reveals the secret.
     """
-    digest = hmac.digest(secret, f"{lesson.name}/{student}".encode(), "sha256")
+    digest = hmac.digest(secret.encode(), f"{lesson.name}/{student}".encode(), "sha256")
     return FIXED_SEED, FIXED_SEED + 1 + int.from_bytes(digest[:4]) // 2

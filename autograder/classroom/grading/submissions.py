@@ -47,8 +47,8 @@ class Submission:
         return cls(
             student,
             lesson,
-            course.folder("submitted", student, lesson),
-            course.folder("autograded", student, lesson),
+            course.submitted(student, lesson),
+            course.autograded(student, lesson),
             seeds_for(course.secret, student, lesson),
         )
 
