@@ -91,7 +91,9 @@ db.execute("SELECT * FROM messages WHERE turn = ? ORDER BY position", (3,)).fetc
 # A conversation can run to thousands of turns, and a request needs only the last few. The obvious query takes the newest rows. Move the slider from 1 to 8, and count the limits that cut a turn.
 
 # %% tags=["skip-execution"] still="07_row_limit"
-widgets.row_limit(turns)
+from memorylab.widgets.stored_rows import row_limit
+
+row_limit(turns)
 
 # %% [markdown]
 # This is lesson 04's orphaned tool result again, now made by SQL. The cure is the same: count turns, which is what the `turn` column is for.
@@ -143,7 +145,7 @@ check("newest_turns")
 # Now try to cut a turn with your own query. If you are stuck, `hint("newest_turns")` gives one hint at a time.
 
 # %% tags=["skip-execution"] still="07_turn_limit"
-widgets.row_limit(turns, newest_turns)
+row_limit(turns, newest_turns)
 
 # %% [markdown]
 # ## All of a turn, or none

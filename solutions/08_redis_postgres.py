@@ -11,7 +11,7 @@ import psycopg
 import redis
 
 from autograder import check, finish, hint, solution
-from memorylab import Turn, servers, widgets
+from memorylab import Turn, servers
 
 # %% [markdown]
 # ## Two writers
@@ -19,7 +19,9 @@ from memorylab import Turn, servers, widgets
 # Maya sends a question and then a photo, and each reaches a different worker. Both read her history, add a turn and write it back. Move the slider through every position, then try the other design.
 
 # %% tags=["skip-execution"] still="08_two_writers"
-widgets.two_writers()
+from memorylab.widgets.writers import two_writers
+
+two_writers()
 
 # %% [markdown]
 # This is a **lost update**. Each worker is right by itself, and your tests, which run one at a time, all pass. The fault lies in the gap between reading and writing. When the store does the appending, there is no gap.
@@ -69,7 +71,9 @@ if servers.ready("redis"):
 # Redis keeps its data in memory, and most chats are never reopened. So each key gets a **time to live** (TTL), after which Redis deletes it. Maya writes six times in two hours. Find the shortest TTL that never forgets her, for each of the lower two rows.
 
 # %% tags=["skip-execution"] still="08_expiry"
-widgets.expiry_timeline()
+from memorylab.widgets.expiry import expiry_timeline
+
+expiry_timeline()
 
 # %% [markdown]
 # A TTL that is set once must outlast the whole conversation, and you cannot know how long that will be. A **sliding** TTL, renewed at each turn, need only outlast the longest pause.
@@ -112,7 +116,7 @@ if servers.ready("redis"):
 # - **Every** key that you write expires, `ttl_seconds` after the `create` or the latest `append` of its conversation.
 # - An expired conversation is one that does not exist.
 #
-# The course's server does not run Lua scripts, and you will not need one.
+# An empty list cannot exist, so a new conversation needs a key of another kind, which can also name its owner. The course's server does not run Lua scripts, and you will not need one.
 
 
 # %% answer="redis_history" export="redis_history"
@@ -232,7 +236,10 @@ class PostgresHistory:
         with self.db.transaction():
             self.db.execute("SELECT pg_advisory_xact_lock(1)")  # workers take turns to set up
             self.db.execute("""
-                CREATE TABLE IF NOT EXISTS conversations (id text PRIMARY KEY, user_id text NOT NULL)
+                CREATE TABLE IF NOT EXISTS conversations (
+                    id text PRIMARY KEY,
+                    user_id text NOT NULL
+                )
             """)
             ### BEGIN SOLUTION
             self.db.execute("""
@@ -283,7 +290,9 @@ check("postgres_history")
 # The next cell fills each store and times it on this machine, which takes a few seconds. Move the slider, and watch which bars grow.
 
 # %% tags=["skip-execution", "varies"] still="08_load_times"
-widgets.load_times(RedisHistory, PostgresHistory)
+from memorylab.widgets.loading import load_times
+
+load_times(RedisHistory, PostgresHistory)
 
 # %% [markdown]
 # Loading every turn costs more with each one stored. Loading the newest ten costs the same on the first day as in the third year, and next to a model's reply it is nothing. So speed seldom decides between these stores.

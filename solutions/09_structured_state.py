@@ -30,7 +30,9 @@ def guess(said: list[str]) -> tuple[str, dict[str, int]]:
 
 
 # %% tags=["skip-execution"] still="09_checkout_wizard"
-widgets.checkout_wizard(guess)
+from memorylab.widgets.wizard import checkout_wizard
+
+checkout_wizard(guess)
 
 # %% [markdown]
 # A question about paying skips a step, "drop the Toraja" drops nothing, and a joke orders 200 bags. A model reads far better than this pattern. But it too would work the cart out afresh at every turn, from a transcript that your memory trims and summarises.
@@ -135,7 +137,7 @@ check("checkout_state")
 # Now the right-hand wizard runs on your model. Turns 4 and 5 each propose something that it should refuse.
 
 # %% tags=["skip-execution"] still="09_your_checkout_wizard"
-widgets.checkout_wizard(guess, CheckoutState)
+checkout_wizard(guess, CheckoutState)
 
 # %% [markdown]
 # ## Saving it
@@ -143,7 +145,9 @@ widgets.checkout_wizard(guess, CheckoutState)
 # A history only grows, so lesson 08 could append in one step. A state must be read, changed, validated and written back, and that opens the gap again. Maya gives her address in the chat while the payment page saves her phone number. Try both designs.
 
 # %% tags=["skip-execution"] still="09_two_writers_state"
-widgets.two_writers("state")
+from memorylab.widgets.writers import two_writers
+
+two_writers("state")
 
 # %% [markdown]
 # The second design keeps a **version** beside the state, and saves only if the version is still the one that it read. The loser reads again and repeats its change on the new state. This is called *optimistic locking*: nobody holds a lock while a slow model thinks.

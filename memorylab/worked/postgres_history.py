@@ -14,7 +14,10 @@ class PostgresHistory:
         with self.db.transaction():
             self.db.execute("SELECT pg_advisory_xact_lock(1)")  # workers take turns to set up
             self.db.execute("""
-                CREATE TABLE IF NOT EXISTS conversations (id text PRIMARY KEY, user_id text NOT NULL)
+                CREATE TABLE IF NOT EXISTS conversations (
+                    id text PRIMARY KEY,
+                    user_id text NOT NULL
+                )
             """)
             self.db.execute("""
                 CREATE TABLE IF NOT EXISTS turns (

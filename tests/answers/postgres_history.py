@@ -47,6 +47,10 @@ class PostgresHistory:
 
 RIGHT = {
     "a row a message, under a row lock": ROW_A_MESSAGE,
+    "a subquery of distinct turns": ROW_A_MESSAGE.replace(
+        "turn > %s",
+        "turn IN (SELECT DISTINCT turn FROM messages WHERE chat = %s ORDER BY turn DESC LIMIT %s)",
+    ).replace("[chat, first]", "[chat, chat, max_turns]"),
     "a join, with a separate index": edit(
         f"{KEY}\n                )",
         "PRIMARY KEY (id)); CREATE INDEX IF NOT EXISTS newest ON turns (conversation_id, id DESC)",
@@ -67,7 +71,7 @@ WRONG = {
     ),
     "anyone may append": (edit(f"{CHECK}statement", "statement"), "Budi, giving its id"),
     "ids of type uuid": (
-        edit("(id text", "(id uuid", "conversation_id text", "conversation_id uuid"),
+        edit("id text PRIMARY", "id uuid PRIMARY", "conversation_id text", "conversation_id uuid"),
         "compare it as text",
     ),
     "no index on the conversation": (edit(KEY, "PRIMARY KEY (id)"), "With no index"),

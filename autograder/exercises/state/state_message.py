@@ -85,7 +85,7 @@ def needed(given: Given, seen: Any) -> str | None:
     return _has_what_is_needed(given, seen)
 
 
-@rule("nothing else", "plain", "grown", guard=True)
+@rule("nothing else", "plain", "grown", guard=True, weight=2)
 def nothing_else(given: Given, seen: Any) -> str | None:
     state = given["state"]
     extra = [key for key in _sent(seen) or {} if key not in NEEDED[state["step"]]]

@@ -115,7 +115,7 @@ class _Bench:
 
 def cases(random: Random) -> list[Case]:
     name = random.choice(["Maya", "Maya Putri", "M. Putri"])
-    starts = {"Maya has a saved state.": {"name": name}, "Maya has no row yet.": None}
+    starts = {"Maya has a saved state.": {"step": "cart"}, "Maya has no row yet.": None}
     awkward = {"script": "saving", "user_id": "o'brien", "name": "O'Brien\"); --\0"}
     return [
         Case("saving", "Maya's state is saved twice.", {"script": "saving", "name": name}),
@@ -173,7 +173,9 @@ _READ_AGAIN = (
 )
 
 
-@rule("no lost update", "race", if_crash=f"A first INSERT can conflict too. {_READ_AGAIN}")
+@rule(
+    "no lost update", "race", if_crash=f"A first INSERT can conflict too. {_READ_AGAIN}", weight=3
+)
 def no_lost_update(given: Given, seen: Any) -> str | None:
     state = (given["start"] or {}) | {"address": "Bogor", "phone": "0812"}
     for row in seen:

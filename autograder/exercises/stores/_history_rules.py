@@ -76,7 +76,7 @@ def holds(loaded: list[Turn], stored: list[Turn]) -> bool:
     return loaded in (stored, stored[::-1])
 
 
-@rule("newest turns, oldest first", "order")
+@rule("newest turns, oldest first", "order", weight=2)
 def newest_in_order(given: Given, seen: Any) -> Finding:
     if seen["same_id"]:
         return "`create` gave both the same id. Each conversation needs a new one."
@@ -116,7 +116,12 @@ text_stays_text = rule(
 )(_come_back_whole)
 
 
-@rule("for the owner only", "strangers", if_crash="Does a refused call leave a transaction open?")
+@rule(
+    "for the owner only",
+    "strangers",
+    if_crash="Does a refused call leave a transaction open?",
+    weight=2,
+)
 def owner_only(given: Given, seen: Any) -> str | None:
     for who, call, ending in seen["attempts"]:
         if ending == "allowed":
@@ -134,7 +139,9 @@ def owner_only(given: Given, seen: Any) -> str | None:
     return None
 
 
-@rule("all or nothing", "broken_turn", "reader", if_crash="Is a failed append rolled back?")
+@rule(
+    "all or nothing", "broken_turn", "reader", if_crash="Is a failed append rolled back?", weight=2
+)
 def all_or_nothing(given: Given, seen: Any) -> str | None:
     broken = given["script"] == "broken_turn"
     for lengths in [seen["lengths"]] if broken else seen:
@@ -160,7 +167,7 @@ _ONE_STEP = (
 )
 
 
-@rule("two writers", "writers", if_crash=_ONE_STEP)
+@rule("two writers", "writers", if_crash=_ONE_STEP, weight=2)
 def two_writers(given: Given, seen: Any) -> str | None:
     sent = Counter(turn[0]["content"] for turn in seen["sent"])
     for loaded in seen["loads"]:
@@ -180,7 +187,7 @@ _IN_THE_DATABASE = (
 )
 
 
-@rule("survives a restart", "restart", if_crash=_IN_THE_DATABASE)
+@rule("survives a restart", "restart", if_crash=_IN_THE_DATABASE, weight=3)
 def survives_restart(given: Given, seen: Any) -> str | None:
     if seen["forgotten"]:
         return f"A conversation made before the restart was not found. {_IN_THE_DATABASE}"
@@ -195,7 +202,7 @@ def survives_restart(given: Given, seen: Any) -> str | None:
     return None
 
 
-@rule("loads only what it needs", "growth")
+@rule("loads only what it needs", "growth", guard=True)
 def flat_work(given: Given, seen: Any) -> str | None:
     def grew(before: str, after: str, measure: str) -> bool:
         return bool(seen[after][measure] > seen[before][measure] + SLACK[measure])
@@ -219,7 +226,7 @@ def flat_work(given: Given, seen: Any) -> str | None:
     return None
 
 
-@rule("closes its connections", "close")
+@rule("closes its connections", "close", guard=True)
 def closes(given: Given, still_open: Any) -> str | None:
     if still_open:
         return (

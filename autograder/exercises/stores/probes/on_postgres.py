@@ -1,7 +1,7 @@
 """Watching PostgreSQL, by wrapping psycopg and by asking the server."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, LiteralString
 from unittest import mock
 
 import psycopg
@@ -13,12 +13,10 @@ _wait = psycopg.Connection.wait
 _execute = psycopg.Cursor.execute
 _execute_many = psycopg.Cursor.executemany
 
-# On tables this small the planner would rather scan, so we ask for the best that the indexes allow.
-_WAYS_TO_DISCOURAGE = (
-    ("seqscan",),
-    ("seqscan", "bitmapscan", "hashjoin", "mergejoin"),
-    ("seqscan", "bitmapscan", "hashjoin", "mergejoin", "hashagg", "sort"),
-)
+# On tables this small the planner would rather scan. So we plan each query in several ways (what
+# to discourage, and whether to gather statistics first) and count the best that the indexes allow.
+_SCANS = ("seqscan", "bitmapscan", "hashjoin", "mergejoin")
+_WAYS_TO_PLAN = ((_SCANS, False), ((*_SCANS, "hashagg", "sort"), False), (_SCANS, True))
 _WRITERS_LOCKS = """
     SELECT FROM pg_locks
     WHERE pid = ANY(%s) AND locktype <> 'virtualxid' AND mode <> 'AccessShareLock'
@@ -54,8 +52,7 @@ class PostgresProbe(Probe):
         return bool(self._ours.execute(_TABLES).rowcount)
 
     def wipe(self) -> None:
-        if tables := [sql.Identifier(name) for (name,) in self._ours.execute(_TABLES)]:
-            self._ours.execute(sql.SQL("DROP TABLE {} CASCADE").format(sql.SQL(",").join(tables)))
+        self._on_every_table("DROP TABLE {} CASCADE")
 
     def holds_locks(self) -> bool:
         # A connection that has been closed keeps its locks for a moment; it does not count.
@@ -83,16 +80,22 @@ class PostgresProbe(Probe):
         with mock.patch.object(psycopg.Cursor, "execute", execute):
             action()
         for query, params in queries:
-            work["rows"] += min(
-                self._rows_read(query, params, ways) for ways in _WAYS_TO_DISCOURAGE
-            )
+            work["rows"] += min(self._rows_read(query, params, *way) for way in _WAYS_TO_PLAN)
         return work
 
-    def _rows_read(self, query: Any, params: Any, discouraged: tuple[str, ...]) -> int:
+    def _on_every_table(self, statement: LiteralString) -> None:
+        if tables := [sql.Identifier(name) for (name,) in self._ours.execute(_TABLES)]:
+            self._ours.execute(sql.SQL(statement).format(sql.SQL(",").join(tables)))
+
+    def _rows_read(
+        self, query: Any, params: Any, discouraged: tuple[str, ...], analyse: bool
+    ) -> int:
         text = query.decode() if isinstance(query, bytes) else query
         text = text.as_string(self._ours) if isinstance(text, sql.Composable) else text
         try:
             with self._ours.transaction(force_rollback=True):
+                if analyse:
+                    self._on_every_table("ANALYZE {}")
                 settings = (f"SET LOCAL enable_{way} = off;" for way in discouraged)
                 self._ours.execute("".join(settings).encode())
                 explain = f"EXPLAIN (ANALYZE, FORMAT JSON) {text}".encode()
