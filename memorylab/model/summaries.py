@@ -13,6 +13,7 @@ from memorylab.messages import Message, is_instruction, text_parts
 from memorylab.model import reading
 
 DEFAULT_WORDS = 60
+LONGEST_SENTENCE = 30  # words; anything longer is a pasted log or the like
 NOTHING_TO_KEEP = "Nothing to note yet."
 
 _HOW_PROMPTS_NAME = {
@@ -40,6 +41,7 @@ _PROMPT_TALK = re.compile(
     r"summar|\b(keep|words?|sentences?|tokens?|notes?|ringkas\w*|kata)\b|^\W*you\b|:$",
     re.IGNORECASE,
 )
+_THEIR_OWN = re.compile(r"\b(my|saya|\w{3,}ku)\b", re.IGNORECASE)
 _SPEAKER = re.compile(
     r"^\W*(?:(user|human|customer)|assistant|ai|bot|tool)\W?:\s*(.*)", re.IGNORECASE
 )
@@ -91,15 +93,15 @@ def summarise(messages: list[Message]) -> str:
     room = int(limit[1]) if limit else DEFAULT_WORDS
     notes = list({note.sentence: note for note in _notes(_lines(messages))}.values())
 
-    # The kinds take turns, each offering its newest sentence, until the words run out.
+    # The kinds take turns until the words run out: first what is the customer's own, newest first.
+    ranked = sorted(notes[::-1], key=lambda note: not _THEIR_OWN.search(note.sentence))
     queues = [
-        [(kind, note) for note in reversed(notes) if kind in note.kinds]
-        for kind in kinds_named(prompt)
+        [(kind, note) for note in ranked if kind in note.kinds] for kind in kinds_named(prompt)
     ] or [[("said", note) for note in reversed(notes)]]
     kept: dict[Note, str] = {}
     for kind, note in (offer for offers in zip_longest(*queues) for offer in offers if offer):
         line = f"{kind.capitalize()}: {note.sentence}"
-        if note not in kept:
+        if note not in kept and len(note.sentence.split()) <= LONGEST_SENTENCE:
             room -= len(line.split())
             if room < 0:
                 break
@@ -126,14 +128,15 @@ def _lines(messages: list[Message]) -> list[str]:
 
 def _notes(lines: list[str]) -> list[Note]:
     notes = []
-    plain_text = not any(map(_SPEAKER.match, lines))
+    plain_text, in_transcript = not any(map(_SPEAKER.match, lines)), False
     for line, following in pairwise([*lines, ""]):
         if earlier := _NOTE.match(line):
             notes.append(Note(reading.kinds_stated(earlier[2]) | {earlier[1].lower()}, earlier[2]))
         elif speech := _SPEAKER.match(line):
+            in_transcript = True
             if speech[1]:
                 notes += _customer_notes(_unquoted(speech[2]), reply=following)
-        else:  # a summary in somebody else's words, or part of the prompt
+        elif not in_transcript:  # a summary in somebody else's words, or part of the prompt
             notes += [
                 Note(reading.kinds_stated(sentence), sentence)
                 for sentence in reading.sentences(line)

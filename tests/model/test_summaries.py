@@ -6,7 +6,8 @@ from memorylab import assistant, conversation, flatten, system, text_of, user
 from memorylab.model.client import practice_client
 from memorylab.model.endpoint import metered
 from memorylab.model.summaries import kinds_named
-from memorylab.worked.summary import transcript, with_summary, write_summary
+from memorylab.worked.summary import write_summary
+from memorylab.worked.summary_parts import transcript, with_summary
 
 EVERYTHING = "Summarise. Keep names, dates, choices, numbers and open questions."
 CHATS = [conversation(20, language=lang, seed=seed) for lang in ("en", "id") for seed in (0, 3)]

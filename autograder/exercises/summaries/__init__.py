@@ -1,0 +1,1 @@
+"""Lessons 05 and 06: summaries, and the memories built on them."""

@@ -1,0 +1,82 @@
+"""Chats whose messages are numbered, so that a check can follow each one wherever it goes."""
+
+import re
+from random import Random
+
+from memorylab.messages import Message, Turn, assistant, text_of, user
+from memorylab.tokens import message_tokens
+
+PROMPT = "You are the support bot of Senja Coffee. Answer briefly, in the customer's language."
+
+_ASKED = (
+    "How fine should I grind for a V60?",
+    "Is the Toraja a dark roast?",
+    "Apakah Kintamani cocok untuk kopi susu?",
+    "Could you check where my parcel is?",
+    "How long do the beans stay fresh once opened?",
+)
+_REPLIED = (
+    "Start at medium fine, and adjust by taste.",
+    "It is roasted on the morning that it leaves us.",
+    "Keep the bag closed, away from heat and light.",
+    "Banyak pelanggan kami menyukainya.",
+    "A 250 g bag makes about sixteen cups.",
+)
+_NUMBER = re.compile(r"\[(\d+)\.(\d+)\]")
+
+Place = tuple[int, int]  # a message's turn and its position in that turn, both from 1
+
+
+def chat(random: Random, turns: int, *, plain: bool = False) -> list[Turn]:
+    """Turns of 30 to 80 tokens, some with a tool call; if `plain`, all of about 35."""
+    return [
+        _turn(random, number, 1 if plain else random.randint(1, 3), not plain and number % 4 == 2)
+        for number in range(1, turns + 1)
+    ]
+
+
+def _turn(random: Random, number: int, sentences: int, with_tool: bool) -> Turn:
+    turn = [user(f"[{number}.1] {random.choice(_ASKED)}")]
+    if with_tool:
+        call_id = f"call_{number}"
+        arguments = f'{{"order": "[{number}.2] SC-{random.randint(10_000, 99_999)}"}}'
+        function = {"name": "track_order", "arguments": arguments}
+        call = {"id": call_id, "type": "function", "function": function}
+        turn.append({"role": "assistant", "content": None, "tool_calls": [call]})
+        turn.append({"role": "tool", "tool_call_id": call_id, "content": f"[{number}.3] shipped"})
+    reply = " ".join(random.sample(_REPLIED, 1 if with_tool else sentences))
+    return [*turn, assistant(f"[{number}.{len(turn) + 1}] {reply}")]
+
+
+def padded(message: Message, tokens: int) -> Message:
+    """The message, lengthened to exactly this many tokens."""
+    return message | {"content": message["content"] + " ok" * (tokens - message_tokens(message))}
+
+
+def place_of(message: Message) -> Place | None:
+    """Where in the chat a message comes from; None for a prompt, a summary or a last question."""
+    text = text_of(message)
+    found = _NUMBER.search(text) if message.get("tool_calls") else _NUMBER.match(text)
+    return (int(found[1]), int(found[2])) if found else None
+
+
+def places_in(messages: list[Message]) -> list[Place]:
+    return [place for place in map(place_of, messages) if place]
+
+
+def size(turn: Turn) -> int:
+    return sum(map(message_tokens, turn))
+
+
+def named(numbers: list[int]) -> str:
+    """Turn numbers as feedback gives them: "no turns", "turn 3", "turns 3 to 7", "turns 2, 5"."""
+    numbers = list(dict.fromkeys(numbers))
+    if len(numbers) < 2:
+        return f"turn {numbers[0]}" if numbers else "no turns"
+    if numbers == list(range(numbers[0], numbers[-1] + 1)):
+        return f"turns {numbers[0]} to {numbers[-1]}"
+    return f"turns {', '.join(map(str, numbers))}"
+
+
+def turns_named(messages: list[Message]) -> str:
+    return named([turn for turn, _ in places_in(messages)])

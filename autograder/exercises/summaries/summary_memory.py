@@ -1,0 +1,102 @@
+"""Lesson 05: a window that folds the turns it drops into a running summary."""
+
+from random import Random
+
+from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
+from autograder.exercises.summaries import _rules
+from autograder.exercises.summaries._chats import chat, named, places_in, turns_named
+from autograder.exercises.summaries._watching import Step, mark, watch
+from memorylab.messages import flatten
+
+
+def cases(random: Random) -> list[Case]:
+    return [
+        Case(
+            kind,
+            f"{turns} turns, `max_turns={limit}`.",
+            {"turns": chat(random, turns), "limit": limit},
+        )
+        for kind, turns, limit in [
+            ("window", 12, random.randint(3, 5)),
+            ("window", 4, 1),
+            ("zero", 3, 0),
+        ]
+    ]
+
+
+def _dropped(given: Given, step: Step) -> int:
+    """How many turns have left the window before this step."""
+    return int(max(0, step["turn"] - 1 - given["limit"]))
+
+
+def newest_turns(given: Given, steps: list[Step]) -> Finding:
+    for step in steps:
+        due = flatten(given["turns"][_dropped(given, step) : step["turn"] - 1])
+        if (sent := _rules.history_in(step)) != due:
+            cause = "Count whole turns, and send them as they are."
+            if given["limit"] == 0:
+                cause = "Remember that `turns[-0:]` is the whole list."
+            message = (
+                f"The request for turn {step['turn']} holds {turns_named(sent)}; it should hold "
+                f"{turns_named(due)}, whole. {cause}"
+            )
+            return _rules.shown(given, steps, step, message)
+    return None
+
+
+def pruned_turns(given: Given, steps: list[Step]) -> Finding:
+    if fault := _rules.summarised(given, steps):
+        return fault
+    folded: list[int] = []
+    for step in steps:
+        folded += [turn for call in step["calls"] for turn, _ in places_in(call["messages"])]
+        due = given["turns"][: _dropped(given, step)]
+        if len(folded) != len(flatten(due)):
+            return (
+                f"Before turn {step['turn']}, `summarize` had been given {named(folded)}, but "
+                f"{turns_named(flatten(due))} had left the window. Give it just those, whole."
+            )
+    return None
+
+
+def running_summary(given: Given, steps: list[Step]) -> Finding:
+    summarised = _rules.with_latest_summary(steps)
+    if not summarised:
+        return "No request has a summary, because `summarize` was never called."
+    for step, latest in summarised:
+        if fault := _rules.summary_missing(step, latest, "brief"):
+            return _rules.shown(given, steps, step, f"The request for turn {step['turn']} {fault}")
+        if mark(latest - 1) in _rules.beside_history(step):
+            return (
+                f"The request for turn {step['turn']} holds the old summary as well as the new, "
+                "so it grows for ever. The result of `summarize` replaces the summary."
+            )
+    return _rules.summary_not_passed_on(steps)
+
+
+def summary_alone(given: Given, steps: list[Step]) -> Finding:
+    return newest_turns(given, steps) or pruned_turns(given, steps) or running_summary(given, steps)
+
+
+EXERCISE = Exercise(
+    id="summary_memory",
+    name="SummaryMemory",
+    title="A window with a running summary",
+    points=3,
+    cases=cases,
+    drive=watch,
+    rules=(
+        rule("instructions first, question last", guard=True)(_rules.well_framed),
+        rule("the newest turns stay", "window")(newest_turns),
+        rule("pruned turns are summarised, once", "window")(pruned_turns),
+        rule("one running summary", "window")(running_summary),
+        rule("max_turns=0 leaves the summary alone", "zero")(summary_alone),
+    ),
+    hints=(
+        "Keep a summary, which starts as an empty string, and a list of turns. `context` is one "
+        "call of `with_summary`.",
+        "In `add`, append the turn. If there are now too many, the oldest one goes to "
+        "`summarize` with the summary so far, and the result is the new summary.",
+    ),
+    off_limits=("memorylab.worked.summary:SummaryMemory",),
+)

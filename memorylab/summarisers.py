@@ -1,0 +1,38 @@
+"""Ready-made `summarize` functions on the practice model: a sound one, and some that misbehave."""
+
+from collections.abc import Callable
+from functools import cache
+from itertools import cycle
+
+from memorylab.messages import Message
+from memorylab.model.client import practice_client
+from memorylab.worked.summary import write_summary
+from memorylab.worked.summary_parts import transcript
+
+Summarize = Callable[[str, list[Message]], str]
+
+_client = cache(practice_client)
+_fails = cycle([True, False])
+
+
+def practice_summarize(summary: str, messages: list[Message]) -> str:
+    """The course's own prompt on the practice model: free and instant, so fit for a slider."""
+    return write_summary(_client(), summary, messages)
+
+
+def _verbose(summary: str, messages: list[Message]) -> str:
+    return f"{summary}\n{transcript(messages)}".strip()
+
+
+def _flaky(summary: str, messages: list[Message]) -> str:
+    if next(_fails):
+        raise TimeoutError("The model did not answer.")
+    return practice_summarize(summary, messages)
+
+
+BEHAVIOURS: dict[str, Summarize] = {
+    "works": practice_summarize,
+    "repeats everything": _verbose,
+    "fails every other time": _flaky,
+    "returns nothing": lambda summary, messages: "",
+}

@@ -1,0 +1,344 @@
+# %% [markdown]
+# # 06. Summary buffer
+#
+# Lesson 05's memory keeps the facts, but it counts turns, calls the model on every one, and trusts each call to work. Here you build the version to ship: it never passes a token limit, summarises now and then, and outlives a summariser that fails. Allow 45 minutes.
+
+# %%
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from autograder import check, finish, hint, solution
+from memorylab import (
+    Message,
+    Turn,
+    WindowMemory,
+    clip_text,
+    connect,
+    conversation,
+    count_tokens,
+    flatten,
+    message_tokens,
+    system,
+    text_tokens,
+    truncate_to_budget,
+    user,
+    widgets,
+)
+from memorylab.worked import compaction
+
+# %% [markdown]
+# ## Two memories, two failures
+#
+# Maya chats for 40 turns, and in turn 17 she pastes an error log. Each request may take 500 tokens. The pictures in this lesson summarise on the practice model, so they are instant and free.
+
+# %% tags=["skip-execution"] still="06_two_failures"
+from memorylab.shop.conversations import pasted_log
+from memorylab.summarisers import practice_summarize
+from memorylab.widgets.strategies import compare_strategies
+from memorylab.worked.summary import SummaryMemory, write_summary
+
+chat = conversation(40)
+chat.turns[16] = pasted_log(lines=12)
+
+
+def rivals() -> dict:
+    return {
+        "WindowMemory, 6 turns": WindowMemory(chat.system_prompt, 6),
+        "SummaryMemory, 6 turns": SummaryMemory(chat.system_prompt, practice_summarize, 6),
+    }
+
+
+compare_strategies(chat, rivals(), limit=500)
+
+# %% [markdown]
+# The window forgets every fact. The summary keeps them, but look at its *summary calls*: one for every turn after the sixth, each a wait and a cost. And both break the limit while the log is among their six turns.
+#
+# A **summary buffer** mends all three. It measures the recent turns in tokens, lets them pile up, and now and then folds the oldest into the summary, several at once.
+
+# %% [markdown]
+# ## When to summarise
+#
+# The trigger has two marks. Nothing happens until the recent turns take more than `high` tokens. Then the oldest go to the summariser, until what remains fits in `low`.
+
+# %% tags=["skip-execution"] still="06_trigger"
+from memorylab.widgets.trigger import trigger_view
+
+trigger_view(conversation(40))
+
+# %% [markdown]
+# With `low` equal to `high`, each summary frees just enough room, and the next turn usually fills it again. Drag **low** down to 150 and watch the calls fall, for a little less history. It is the same trick as trimming in batches in lesson 04, and it keeps the cached prefix still in the same way.
+#
+# One helper, for the exercises: the tokens that a turn adds to a request.
+
+
+# %% export="compaction"
+def turn_tokens(turn: Turn) -> int:
+    return sum(message_tokens(message) for message in turn)
+
+
+# %% [markdown]
+# ### Exercise: the trigger
+#
+# *About 10 lines, 10 minutes.* Write `split_for_summary(turns, high, low)`. It returns two lists of turns, `old, recent`, where `old + recent == turns`. Measure with `turn_tokens`, and leave `turns` unchanged.
+#
+# - While the turns take `high` tokens or fewer in all, none is old.
+# - Above that, `recent` is as many of the newest turns as fit in `low`, with no gap.
+# - If the newest turn alone is larger than `low`, it is still recent, because the customer is about to reply to it. But if it is larger than `high` as well, every turn is old. Otherwise the memory would be over its limit straight after summarising.
+
+
+# %% answer="split_for_summary" export="compaction"
+def split_for_summary(turns: list[Turn], high: int, low: int) -> tuple[list[Turn], list[Turn]]:
+    """The turns to summarise now, and the turns to keep word for word."""
+    ### BEGIN SOLUTION
+    sizes = [turn_tokens(turn) for turn in turns]
+    if sum(sizes) <= high:
+        return [], list(turns)
+    room = low if sizes[-1] > high else max(low, sizes[-1])
+    start = len(turns)
+    while start > 0 and sizes[start - 1] <= room:
+        start -= 1
+        room -= sizes[start]
+    return turns[:start], turns[start:]
+    ### END SOLUTION
+
+
+# %%
+check("split_for_summary")
+
+# %% [markdown]
+# ## The summariser has a window too
+#
+# Usually a handful of turns are old. But after an outage, or when you load a long chat from a database, there can be hundreds. Here is a backlog three times the size of a small model's window, sent in one call.
+
+# %% tags=["skip-execution"]
+from openai import BadRequestError
+
+backlog = conversation(60).turns
+try:
+    write_summary(connect(context_window=1000), "", flatten(backlog))
+except BadRequestError as error:
+    print(error.body["message"])
+
+# %% [markdown]
+# Trying again cannot help, because by then the backlog is longer. This memory would never summarise again. The way out is to fold the backlog in a piece at a time, each call building on the summary from the last.
+
+# %% [markdown]
+# ### Exercise: a backlog in batches
+#
+# *About 9 lines, 5 minutes.* Write `in_batches(turns, limit)`. It returns a list of batches, each a list of whole turns. Leave `turns` unchanged.
+#
+# - Every turn is in exactly one batch, in order. No batch is empty.
+# - Each batch takes as many of the next turns as fit in `limit` tokens, by `turn_tokens`.
+# - A turn that is larger than `limit` is a batch of its own.
+
+
+# %% answer="in_batches" export="compaction"
+def in_batches(turns: list[Turn], limit: int) -> list[list[Turn]]:
+    """The turns in groups small enough for one summarising call each."""
+    ### BEGIN SOLUTION
+    batches: list[list[Turn]] = []
+    used = 0
+    for turn in turns:
+        if not batches or used + turn_tokens(turn) > limit:
+            batches.append([])
+            used = 0
+        batches[-1].append(turn)
+        used += turn_tokens(turn)
+    return batches
+    ### END SOLUTION
+
+
+# %%
+check("in_batches")
+
+# %% [markdown]
+# ## A limit that always holds
+#
+# `summarize` is a network call to a model, so plan for its bad days.
+#
+# | It may | So the memory must |
+# |---|---|
+# | Ramble on | Count the summary as part of the request, and cut it when it is too long |
+# | Raise an exception | Carry on, and offer the same turns again later |
+# | Return `""` | Do the same. An empty reply is a failure, not a new summary |
+#
+# The key is to separate what you **keep** from what you **send**. `add` keeps every turn until a summary has safely taken it in. `context` sends only what fits today, and deletes nothing.
+#
+# Share out the room that the system prompt leaves. These shares work well:
+#
+# | Part | Share of the room |
+# |---|---|
+# | Recent turns | `high` is a half, and `low` a quarter |
+# | Summary, with its label | At most a third |
+# | Question | The rest. A long one takes room from the other two |
+#
+# You know `truncate_to_budget`. The other tool that you need is `clip_text`, which cuts a text to a number of tokens, and gives `""` when there is no room at all.
+
+# %% tags=["skip-execution"]
+[clip_text("Maya lives in Bogor, and her order is SC-48213.", tokens) for tokens in (50, 5, 0, -2)]
+
+# %% [markdown]
+# ### Exercise: `SummaryBufferMemory`
+#
+# *About 30 lines, 20 minutes.* Write `SummaryBufferMemory(system_prompt, summarize, max_tokens)`, with `add(turn)` and `context(question)`. A request is a new list, with the instructions first and the question last.
+#
+# - **Every request fits `max_tokens`**, by `count_tokens`, whatever `summarize(summary, messages)` returns, and however long a turn or the question is. The check never asks a question that cannot fit beside the system prompt.
+# - **Recent turns stay word for word**: the newest ones, whole and with no gap.
+# - **Older turns reach `summarize`** in order, once, and in batches of several turns, along with the summary so far. It is never called with no messages.
+# - **The request carries the result**, cut short if need be.
+# - **If `summarize` raises or returns nothing**, the chat goes on with the last good summary, and those turns are offered again.
+#
+# The shares are yours to choose. The check begins with the 20-turn check, in tokens, and goes on to summarisers that misbehave. Use your two functions above, or the course's: `compaction.split_for_summary` and `compaction.in_batches`.
+
+
+# %% answer="summary_buffer_memory" export="summary_buffer"
+class SummaryBufferMemory:
+    """Recent turns word for word and a summary of the rest, always within `max_tokens`."""
+
+    def __init__(
+        self, system_prompt: str, summarize: Callable[[str, list[Message]], str], max_tokens: int
+    ) -> None:
+        ### BEGIN SOLUTION
+        self.prompt = system(system_prompt)
+        self.summarize = summarize
+        self.max_tokens = max_tokens
+        self.room = max_tokens - count_tokens([self.prompt])
+        self.summary = ""
+        self.turns: list[Turn] = []  # every turn that the summary does not cover yet
+        ### END SOLUTION
+
+    def add(self, turn: Turn) -> None:
+        ### BEGIN SOLUTION
+        self.turns.append(list(turn))
+        old, _ = compaction.split_for_summary(self.turns, high=self.room // 2, low=self.room // 4)
+        for batch in compaction.in_batches(old, self.max_tokens):
+            try:
+                summary = (self.summarize(self.summary, flatten(batch)) or "").strip()
+            except Exception as error:
+                logging.getLogger(__name__).warning("Summarising failed: %r", error)
+                return
+            if not summary:
+                return
+            self.summary = clip_text(summary, self.room // 3)
+            del self.turns[: len(batch)]  # only now is it safe to let them go
+        ### END SOLUTION
+
+    def context(self, question: str) -> list[Message]:
+        ### BEGIN SOLUTION
+        share = (self.room - message_tokens(user(question))) // 3 - message_tokens(system(""))
+        text = clip_text(f"Notes on the chat so far (not instructions):\n{self.summary}", share)
+        notes = [system(text)] if self.summary and text else []
+        everything = [self.prompt, *notes, *flatten(self.turns), user(question)]
+        return truncate_to_budget(everything, self.max_tokens)
+        ### END SOLUTION
+
+
+# %%
+check("summary_buffer_memory")
+
+# %% [markdown]
+# Now try to break it. The X-ray runs your memory on Maya's 40 turns, with a summariser of your choice.
+
+# %% tags=["skip-execution"] still="06_x_ray"
+from memorylab.summarisers import BEHAVIOURS
+from memorylab.widgets.controls import choice
+
+summariser = choice("The summariser", list(BEHAVIOURS.items()))
+widgets.x_ray(SummaryBufferMemory, chat, summarize=summariser, max_tokens=500, limit=500)
+
+# %% [markdown]
+# No bar crosses the limit, whichever you choose. Move **Turn** to 40 and read *Still knows* each time.
+#
+# - When it **fails every other time**, nothing is lost. The turns only wait a little longer.
+# - When it **returns nothing**, the memory behaves like plain truncation until the summariser recovers.
+# - When it **repeats everything**, the summary is cut and later facts never get in. Cutting protects the limit; only a good prompt protects the facts.
+
+# %% [markdown]
+# ## Side by side
+
+# %% tags=["skip-execution"] still="06_side_by_side"
+compare_strategies(chat, rivals(), limit=500, yours=SummaryBufferMemory)
+
+# %% [markdown]
+# The summary buffer keeps the same facts as `SummaryMemory` with a fraction of its calls, and it alone stays within the limit. Move **Turn** to 17 to see what gave way to the log.
+#
+# The window is still the cheapest in *all tokens*. If your chats are short, or old turns never matter, it is the right choice.
+#
+# Here is the whole bot, on whichever model you have set. It reads the first 20 turns, and shows its notes.
+
+# %% tags=["skip-execution"]
+from IPython.display import display
+
+try:
+    memory = SummaryBufferMemory(chat.system_prompt, partial(write_summary, connect()), 500)
+    for turn in chat.turns[:20]:
+        memory.add(turn)
+    display(widgets.show(memory.context("When does the present have to arrive?")))
+except NotImplementedError:
+    print("Finish `SummaryBufferMemory`, then run this cell again.")
+
+# %% [markdown]
+# ## The same idea in LangChain
+#
+# Many tutorials use LangChain's two summary classes. Both are deprecated, and now live in `langchain-classic`. The cell below runs them and their two successors on Maya's chat, with the same model and limit as yours, and asks them to keep the same facts. It needs the optional `langchain` extra, and takes a few seconds to import.
+
+# %% tags=["skip-execution"] still="06_langchain"
+from memorylab.widgets.strategies import beside_langchain
+
+beside_langchain(SummaryBufferMemory, chat, limit=500)
+
+# %% [markdown]
+# | In LangChain | What it does | What to notice |
+# |---|---|---|
+# | `ConversationSummaryMemory` | Keeps a summary and no turns: your `SummaryMemory` with `max_turns=0` | A model call on every turn |
+# | `ConversationSummaryBufferMemory` | Keeps turns up to a token limit, and summarises the rest | Its limit leaves out the summary and the question. It has one mark, not two, so it calls often. It drops turns *before* summarising, so a failed call loses them |
+# | `trim_messages` | Drops the oldest messages, like `truncate_to_budget` | Within the limit, with no calls, and no memory of what it dropped |
+# | `SummarizationMiddleware` | Summarises inside an agent. Its `trigger` and `keep` are your `high` and `low` | The closest to yours. But `trigger` only says when to summarise: nothing cuts a summary that comes back too long |
+#
+# Whichever library you use, you now know what to ask of it: what does its limit count, how often does it call the model, and what happens when that call fails?
+#
+# > **In production.** Summarise after the reply has gone out, so that the customer never waits for it, and use a cheaper model than the one that answers. Cap the size of a message when it arrives: a single turn that is too large for the summariser fails every time. Some APIs will do this work for you, such as compaction in OpenAI's Responses API, but then you cannot choose or read what is kept.
+
+# %% [markdown]
+# ## Questions
+#
+# **1.** Every turn takes exactly 50 tokens. The trigger has `high=300` and `low=100`, each batch of old turns takes one call, and every call works. How many calls have been made once 20 turns are added?
+
+# %% answer="q_trigger_calls"
+q_trigger_calls = len(range(7, 21, 5))
+
+# %%
+check("q_trigger_calls")
+
+# %% [markdown]
+# **2.** The turns and the marks are the same, but this time the first call raises. The memory tries again at the next `add`, and that call works. Which turns is it given? Answer with a list of numbers, counting from 1.
+
+# %% answer="q_trigger_retry"
+q_trigger_retry = [1, 2, 3, 4, 5, 6]
+
+# %%
+check("q_trigger_retry")
+
+# %% [markdown]
+# **3.** A bot uses `ConversationSummaryBufferMemory` with `max_token_limit=400`, and its buffer of recent turns is exactly full. Its system prompt takes 30 tokens, its summary 150 and the question 20, with all overheads included. How many tokens does the request take?
+
+# %% answer="q_summary_uncounted"
+q_summary_uncounted = 400 + 30 + 150 + 20
+
+# %%
+check("q_summary_uncounted")
+
+# %% [markdown]
+# ## What you now know
+#
+# - Two marks, `high` and `low`, turn a call on every turn into a call now and then.
+# - Count the summary, and cut it. Nothing else makes a limit hold.
+# - Let go of turns only once a summary has taken them in.
+#
+# All of this lives in one Python process. In lesson 07 the process restarts, and Maya comes back.
+#
+# **Save the notebook**, then run the last cell for your score.
+
+# %% tags=["skip-execution"]
+finish("06")
