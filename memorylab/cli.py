@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from memorylab.commands import Commands
+from memorylab.model.local import serve
 
 _DIRECTORY = click.argument(
     "directory", required=False, type=click.Path(file_okay=False, path_type=Path)
@@ -74,3 +75,6 @@ def doctor() -> None:
     findings = examine()
     click.echo("\n".join(map(str, findings)))
     sys.exit(1 if any(finding.problem and finding.required for finding in findings) else 0)
+
+
+main.add_command(serve, "serve-model")

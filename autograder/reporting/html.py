@@ -13,7 +13,7 @@ from memorylab.widgets import canvas
 
 def _prose(text: str) -> Markup:
     """Escape a text, and set what stands in backticks as code."""
-    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text)))
+    return Markup(re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text))))
 
 
 templates = Environment(

@@ -4,7 +4,7 @@ import json
 import threading
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from queue import Empty, SimpleQueue
 from typing import IO, Any
 
@@ -25,6 +25,12 @@ class Limits:
     notebook_seconds: float = 300
     memory_mb: int = 1024  # resident, since Chroma reserves far more than it uses
     processes: int = 16
+
+    def with_cpu_seconds(self, seconds: float) -> "Limits":
+        """These limits, with the other two on time kept in proportion."""
+        scale = seconds / self.cpu_seconds
+        wall, notebook = self.wall_seconds * scale, self.notebook_seconds * scale
+        return replace(self, cpu_seconds=seconds, wall_seconds=wall, notebook_seconds=notebook)
 
 
 class Stopped(Exception):

@@ -21,6 +21,7 @@ from memorylab.notebooks.lessons import Lesson
 # What Python needs in order to start. Keys and model settings stay behind.
 _INHERITED = """PATH HOME LANG LC_ALL PYTHONPATH PYTHONUSERBASE LD_LIBRARY_PATH OPENBLAS_CORETYPE
     SYSTEMROOT USERPROFILE USERNAME APPDATA LOCALAPPDATA TEMP TMP TMPDIR"""
+WORKER_SETTINGS = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
 # The first start after an install compiles every library that it imports.
 _START_LIMITS = Limits(cpu_seconds=300, wall_seconds=300, memory_mb=4096)
 _CREDENTIALS = struct.Struct("iII")  # process, user and group
@@ -28,7 +29,7 @@ _CREDENTIALS = struct.Struct("iII")  # process, user and group
 
 def worker_environment() -> dict[str, str]:
     inherited = {name: os.environ[name] for name in _INHERITED.split() if name in os.environ}
-    return inherited | {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "OPENBLAS_NUM_THREADS": "1"}
+    return inherited | WORKER_SETTINGS
 
 
 def warm_up_for(lessons: Iterable[Lesson]) -> dict[str, Any]:
@@ -60,10 +61,13 @@ class Launcher(AbstractContextManager["Launcher"]):
                 try:
                     child.ask(_START_LIMITS, "begin", folder=folder, warm=self._warm_up(lesson))
                 except Stopped as error:
-                    raise _cannot_start() from error
+                    raise self._cannot_start() from error
                 yield child
             finally:
                 child.kill()
+
+    def _cannot_start(self) -> Unavailable:
+        return Unavailable("The grader could not start its worker process. Run `memorylab doctor`.")
 
     def _folder(self) -> AbstractContextManager[str]:
         return tempfile.TemporaryDirectory(prefix="memorylab-", ignore_cleanup_errors=True)
@@ -138,7 +142,7 @@ class ForkingLauncher(Launcher):
             if greeting:
                 return ours, _CREDENTIALS.unpack(attached[0][2])[0]
         ours.close()
-        raise _cannot_start()
+        raise self._cannot_start()
 
 
 def fastest_launcher(lessons: Iterable[Lesson]) -> Launcher:
@@ -146,7 +150,3 @@ def fastest_launcher(lessons: Iterable[Lesson]) -> Launcher:
     return (
         ForkingLauncher(lessons) if sys.platform == "linux" and hasattr(os, "fork") else Launcher()
     )
-
-
-def _cannot_start() -> Unavailable:
-    return Unavailable("The grader could not start its worker process. Run `memorylab doctor`.")

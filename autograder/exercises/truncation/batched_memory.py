@@ -72,7 +72,8 @@ def stable_prefix(given: Given, seen: Any) -> Finding:
         return None
     return Failure(
         f"The start of the request changed {changes} times, where {needed} would do, and each change "
-        "empties the cache. Trim only past `max_tokens`, go down to `trim_to`, and forget those turns for good.",
+        "empties the cache. Trim only past `max_tokens`, go down to `trim_to`, "
+        "and forget those turns for good.",
         lambda: XRay(given["turns"], seen["requests"]).draw(
             len(given["turns"]), given["max_tokens"]
         ),

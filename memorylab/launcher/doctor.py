@@ -1,0 +1,85 @@
+"""`memorylab doctor`: what is ready, what is missing, and the command that gets it."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from importlib.metadata import requires, version
+from importlib.util import find_spec
+
+from packaging.requirements import Requirement
+
+from memorylab import servers
+from memorylab.embeddings import model_is_cached
+from memorylab.model.setting import chosen_model
+from memorylab.notebooks.lessons import all_lessons
+from memorylab.tokens import text_tokens
+
+REINSTALL = "From the course's folder, run: python -m pip install ."
+
+
+@dataclass(frozen=True)
+class Finding:
+    what: str
+    problem: str | None
+    required: bool
+
+    def __str__(self) -> str:
+        state = "ready" if not self.problem else "MISSING" if self.required else "optional"
+        return f"{state:<9}{self.what}" + (f"\n{'':9}{self.problem}" if self.problem else "")
+
+
+def examine() -> list[Finding]:
+    python = sys.version.split()[0]
+    langchain = ("langchain_classic", "langchain")
+    return [
+        _finding(f"Python {python} and the course's libraries", _libraries, required=True),
+        _finding("The lessons and the tokenizer's vocabularies", _course_files, required=True),
+        _model(),
+        _finding("The embedding model (lessons 10, 11 and 13)", _embedding_model),
+        _finding("Redis (lesson 08)", partial(servers.missing, "redis")),
+        _finding("PostgreSQL (lesson 08)", partial(servers.missing, "postgres")),
+        _finding("LangChain, for the comparison in lesson 06", partial(_extra, *langchain)),
+        _finding(
+            "A local real model (memorylab serve-model)", partial(_extra, "transformers", "local")
+        ),
+    ]
+
+
+def _finding(what: str, problem: Callable[[], str | None], required: bool = False) -> Finding:
+    try:
+        return Finding(what, problem(), required)
+    except Exception as error:  # a broken installation can fail in any way, and must be reported
+        return Finding(what, f"{error} {REINSTALL}", required)
+
+
+def _libraries() -> str | None:
+    for needed in map(Requirement, requires("memory-lab") or []):
+        if not needed.marker and version(needed.name) not in needed.specifier:
+            return f"{needed.name} is {version(needed.name)}, but {needed} is needed. {REINSTALL}"
+    return None
+
+
+def _course_files() -> str | None:
+    text_tokens("ready", "gpt-4o")
+    text_tokens("ready", "gpt-4")
+    return None if [lesson.master for lesson in all_lessons()] else f"No lessons. {REINSTALL}"
+
+
+def _model() -> Finding:
+    try:
+        real = chosen_model()
+    except (ValueError, RuntimeError) as error:
+        return Finding("The model setting", str(error), required=True)
+    which = f"{real.name} at {real.url} (not contacted)" if real else "the practice model, no key"
+    return Finding(f"The chat model: {which}", None, required=True)
+
+
+def _embedding_model() -> str | None:
+    fetch = "python -c \"import memorylab; memorylab.embed(['hi'])\""
+    return None if model_is_cached() else f"It downloads on first use. To fetch it now: {fetch}"
+
+
+def _extra(module: str, extra: str) -> str | None:
+    install = f'From the course\'s folder, run: python -m pip install ".[{extra}]"'
+    return None if find_spec(module) else install
