@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Literal
 
-from autograder.checking.catalogue import find_exercise
-from autograder.checking.verdict import Verdict, verdict_on
+from autograder.checking.verdict import Verdict
 from autograder.classroom.course import Course
 from autograder.classroom.grading.gradebook import Book, Mark, auto_score, open_book
 from autograder.classroom.grading.submissions import Result, Submission
@@ -72,8 +71,7 @@ def _standing(submission: Submission, book: Book) -> Standing:
     result = recorded_result(submission, marks)
     if result is None:
         problem = _UNGRADED if submission.submitted.is_dir() else _GONE
-        blanks = [verdict_on(find_exercise(e), "not_graded", problem) for e in lesson.exercise_ids]
-        graded = GradedLesson(lesson, blanks, [], lesson.master)
+        graded = submission.unjudged("not_graded", problem)
         return Standing(student, "ungraded", graded, seed, problem)
 
     verdicts = [_with_mark(verdict, marks[verdict.id]) for verdict in result.verdicts]

@@ -6,10 +6,12 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from autograder.checking.verdict import Verdict
+from autograder.checking.catalogue import find_exercise
+from autograder.checking.verdict import Status, Verdict, verdict_on
 from autograder.classroom.course import TIMESTAMP_FILE, Course
 from autograder.classroom.grading import fingerprints
 from autograder.classroom.grading.seeds import seeds_for
+from autograder.grading.job import GradedLesson
 from memorylab.notebooks.lessons import Lesson
 
 RESULT_FILE = "result.json"
@@ -69,6 +71,11 @@ class Submission:
         files = [*self.notebooks(), *self.submitted.glob(TIMESTAMP_FILE)]
         checks = fingerprints.of_checks(self.lesson)
         return Basis(submission=fingerprints.of_files(files), checks=checks, seeds=self.seeds)
+
+    def unjudged(self, status: Status, reason: str) -> GradedLesson:
+        """The untouched lesson, with the same verdict on every exercise."""
+        verdicts = [verdict_on(find_exercise(e), status, reason) for e in self.lesson.exercise_ids]
+        return GradedLesson(self.lesson, verdicts, [], self.lesson.master)
 
     def current_result(self) -> Result | None:
         """The stored result, unless it is absent or out of date."""

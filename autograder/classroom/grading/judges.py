@@ -1,0 +1,130 @@
+"""Processes that grade side by side, each with a launcher and database servers of its own.
+
+A standard pool loses every job in hand when one process dies. Here that costs one submission.
+"""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from multiprocessing.connection import Connection, wait
+from pathlib import Path
+from typing import cast
+
+from autograder.classroom.grading.marking import Marked, fault, mark
+from autograder.classroom.grading.submissions import Submission
+from autograder.classroom.isolation.sandbox import Sandbox
+from autograder.running.child import Limits
+from autograder.running.launchers import Launcher, fastest_launcher
+from memorylab.errors import Unavailable
+from memorylab.notebooks.lessons import Lesson
+
+_PATIENCE_SECONDS = 600  # for one submission, beyond the notebook's own limit
+
+
+@dataclass(frozen=True)
+class Conditions:
+    limits: Limits
+    isolated: bool
+    course_root: Path
+
+    def launcher(self, lessons: list[Lesson]) -> Launcher:
+        return Sandbox(lessons, [self.course_root]) if self.isolated else fastest_launcher(lessons)
+
+
+def mark_all(
+    submissions: Sequence[Submission], conditions: Conditions, jobs: int
+) -> Iterator[Marked]:
+    """Each submission's result, as it comes. Raises Unavailable if a judge cannot start."""
+    lessons = list(dict.fromkeys(submission.lesson for submission in submissions))
+    waiting = list(reversed(submissions))
+    judges = [_Judge(lessons, conditions) for _ in range(min(jobs, len(waiting)))]
+    try:
+        while judges:
+            ready = wait([judge.line for judge in judges])
+            for judge in [judge for judge in judges if judge.line in ready]:
+                marked = judge.collect()
+                if waiting and not judge.gone:
+                    judge.assign(waiting.pop())
+                else:
+                    judges.remove(judge)
+                    judge.dismiss()
+                    judges += [_Judge(lessons, conditions)] if waiting else []
+                if marked:
+                    yield marked
+    finally:
+        for judge in judges:
+            judge.dismiss()
+
+
+class _Judge:
+    def __init__(self, lessons: list[Lesson], conditions: Conditions) -> None:
+        context = multiprocessing.get_context("spawn")
+        self.line, theirs = context.Pipe()
+        self.gone = False
+        self._in_hand: Submission | None = None
+        self._process = context.Process(target=_serve, args=(theirs, lessons, conditions))
+        with theirs:
+            self._process.start()
+
+    def assign(self, submission: Submission) -> None:
+        self._in_hand = submission
+        with suppress(OSError):  # if it has died, `collect` will say so
+            self.line.send(submission)
+
+    def collect(self) -> Marked | None:
+        """The result of its submission, or None when it has just become ready."""
+        submission, self._in_hand = self._in_hand, None
+        try:
+            reply = self.line.recv()
+        except (EOFError, OSError) as error:
+            self.gone = True
+            if submission is None:
+                raise Unavailable("A grading process ended while starting.") from error
+            return fault(submission, "its process ended. Is the machine short of memory?")
+        if isinstance(reply, Unavailable):
+            raise reply
+        return cast(Marked | None, reply)
+
+    def dismiss(self) -> None:
+        """An idle judge tidies up and leaves. What a busy one started ends with it by itself."""
+        if self._in_hand:
+            self._process.kill()
+        self.line.close()
+        self._process.join()
+
+
+def _serve(line: Connection, lessons: list[Lesson], conditions: Conditions) -> None:
+    signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the command to act on
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    with suppress(EOFError, ConnectionError):
+        try:
+            with conditions.launcher(lessons) as launcher:
+                with launcher.launch(lessons[0]):  # a trial, before any student depends on it
+                    line.send(None)
+                while True:
+                    line.send(_mark_safely(line.recv(), launcher, conditions))
+        except Unavailable as error:
+            line.send(error)
+
+
+def _mark_safely(submission: Submission, launcher: Launcher, conditions: Conditions) -> Marked:
+    # This timer ends the process even while it is stuck in a library's native code.
+    patience = _PATIENCE_SECONDS + conditions.limits.notebook_seconds
+    faulthandler.dump_traceback_later(patience, exit=True)
+    try:
+        return mark(submission, launcher, conditions.limits, conditions.isolated)
+    except Exception as error:
+        return fault(submission, f"{type(error).__name__}: {error}")
+    finally:
+        faulthandler.cancel_dump_traceback_later()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

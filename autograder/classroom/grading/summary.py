@@ -1,0 +1,63 @@
+"""What `class grade` prints, one student at a time so that a large class needs no more memory."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+
+import click
+
+from autograder.classroom.course import Course
+from autograder.classroom.grading.results import Standing, State, standings
+from autograder.classroom.scoring import student_report
+from memorylab.notebooks.lessons import Lesson
+
+_STATE_WORDS: dict[State, str] = {
+    "graded": "graded",
+    "missing": "not handed in",
+    "unreadable": "unreadable (scored zero, and flagged)",
+    "ungraded": "out of date (left blank)",
+    "not_graded": "not graded (left blank)",
+}
+
+
+def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
+    """Print every student's score, and say whether all the grades are complete.
+
+    Beside JSON, the lines for a person go to standard error, and only those that need action.
+    """
+    states: Counter[State] = Counter()
+    complete, separator = True, ""
+    if as_json:
+        click.echo('{"students": {', nl=False)
+    for student, own in standings(course, lessons):
+        report = student_report(course, student, [standing.graded for standing in own])
+        states.update(standing.state for standing in own)
+        complete &= not any(standing.blank for standing in own)
+        if as_json:
+            submissions = {
+                s.graded.lesson.name: {"state": s.state, "problem": s.problem} for s in own
+            }
+            data = json.dumps(report.as_data() | {"submissions": submissions})
+            click.echo(f"{separator}\n{json.dumps(student)}: {data}", nl=False)
+            separator = ","
+            lines = [f"{student} {line}" for s in own for line in _problem(s)]
+        else:
+            lines = [f"{student}: {report.headline}"]
+            lines += [f"  {line}" for s in own for line in (*_problem(s), *_repairs(s))]
+        for line in lines:  # without terminal codes, since part of it is a student's own text
+            click.echo("".join(c if c.isprintable() else " " for c in line), err=as_json)
+    if as_json:
+        click.echo("\n}}")
+    counts = [f"{states[state]} {words}" for state, words in _STATE_WORDS.items() if states[state]]
+    click.echo(f"Notebooks: {', '.join(counts) or 'none yet'}.", err=as_json)
+    return complete
+
+
+def _problem(standing: Standing) -> list[str]:
+    line = f"{standing.graded.lesson.number} {_STATE_WORDS[standing.state]}: {standing.problem}"
+    return [] if standing.state in ("graded", "missing") else [line]
+
+
+def _repairs(standing: Standing) -> list[str]:
+    repairs = standing.graded.repairs
+    return [f"{standing.graded.lesson.number} repaired: {'; '.join(repairs)}."] if repairs else []

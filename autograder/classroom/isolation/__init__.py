@@ -1,0 +1,1 @@
+"""Keeps students' code from the machine, the course and each other (Linux)."""

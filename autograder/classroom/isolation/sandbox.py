@@ -1,0 +1,106 @@
+"""A launcher whose fork server runs inside bubblewrap."""
+
+import os
+import platform
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+
+from autograder.classroom.isolation import view
+from autograder.classroom.isolation.quotas import HOME
+from autograder.classroom.isolation.system_calls import MACHINES, seccomp_filter
+from autograder.running.launchers import WORKER_SETTINGS, ForkingLauncher
+from memorylab.errors import Unavailable
+from memorylab.notebooks.lessons import Lesson
+from memorylab.servers import socket_folder
+from memorylab.servers.folders import KeptFolder
+
+_ALTERNATIVES = (
+    "On macOS or Windows, grade in a Linux container or in WSL2, as docs/isolation.md describes. "
+    "To run students' code with all your own permissions instead, pass --no-isolation."
+)
+_SEPARATION = """--unshare-pid --unshare-net --unshare-ipc --unshare-uts --hostname sandbox
+    --die-with-parent --new-session --cap-drop ALL --dev /dev --chdir /"""
+# Root keeps just enough to become nobody. Bubblewrap would also cover parts of its /proc, after
+# which the kernel would not let a worker mount one of its own over it.
+_AS_ROOT = "--cap-add CAP_SETUID --cap-add CAP_SETGID --bind /proc /proc"
+_AS_USER = "--unshare-user --proc /proc"
+
+
+class Sandbox(ForkingLauncher):
+    def __init__(self, lessons: Iterable[Lesson], private: Iterable[Path] = ()) -> None:
+        """private: folders to hide even if they lie among Python's own."""
+        if sys.platform != "linux" or platform.machine() not in MACHINES:
+            raise _unavailable("it needs Linux on x86-64 or 64-bit Arm")
+        program = shutil.which("bwrap") or shutil.which("bwrap", path=Path(sys.prefix, "bin"))
+        if not program:
+            raise _unavailable(
+                "bubblewrap is not installed (`sudo apt install bubblewrap` or "
+                "`conda install -c conda-forge bubblewrap`)"
+            )
+        self._program, self._private = program, list(private)
+        self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed on leaving
+        self._bytecode = KeptFolder("bytecode")
+        self._bytecode.keep()
+        view.compile_worked(self._bytecode.path)
+        super().__init__(lessons)
+
+    def __exit__(self, *exception: object) -> None:
+        super().__exit__(*exception)
+        self._bytecode.release()
+        self._log.close()
+
+    def _folder(self) -> AbstractContextManager[str]:
+        return nullcontext(HOME)
+
+    def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
+        with tempfile.TemporaryFile(buffering=0) as seccomp:
+            seccomp.write(seccomp_filter())
+            seccomp.seek(0)
+            command = [
+                *(self._program, "--seccomp", str(seccomp.fileno()), *_SEPARATION.split()),
+                *(_AS_ROOT if os.geteuid() == 0 else _AS_USER).split(),
+                *("--perms", "1777", "--tmpfs", str(Path(HOME).parent)),
+                *view.file_arguments(self._private, self._bytecode.path),
+                *view.show(socket_folder()),
+                *("--remount-ro", "/dev/pts", "--remount-ro", "/dev", "--remount-ro", "/"),
+                *(sys.executable, "-P", "-m", "autograder.classroom.isolation.confinement"),
+                self._warm,
+            ]
+            return subprocess.Popen(
+                command,
+                stdin=control,
+                stdout=subprocess.DEVNULL,
+                stderr=self._log,
+                pass_fds=[seccomp.fileno()],
+                env=_environment(),
+            )
+
+    def _cannot_start(self) -> Unavailable:
+        self._log.seek(0)
+        lines = self._log.read().decode(errors="replace").strip().splitlines()
+        return _unavailable(f"the sandbox did not start ({lines[-1] if lines else 'no message'})")
+
+
+def _environment() -> dict[str, str]:
+    """Built from nothing, but for the two settings without which Python itself may not run."""
+    needed = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
+    return {
+        **{name: os.environ[name] for name in needed if name in os.environ},
+        **WORKER_SETTINGS,
+        **dict.fromkeys(("HOME", "TMPDIR"), str(Path(HOME).parent)),
+        "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
+        "PYTHONPATH": os.pathsep.join(view.import_path()),
+        "USER": "student",
+        # Chroma would start threads by the number of cores, and a large machine would run out.
+        **dict.fromkeys(("TOKIO_WORKER_THREADS", "RAYON_NUM_THREADS"), "1"),
+    }
+
+
+def _unavailable(cause: str) -> Unavailable:
+    return Unavailable(f"Students' code cannot be isolated here: {cause}. {_ALTERNATIVES}")

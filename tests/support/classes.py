@@ -1,0 +1,81 @@
+"""Makes a class, hands work in, and runs `class grade` on it."""
+
+import json
+import os
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+from contextlib import closing, suppress
+
+import psutil
+import pytest
+from click.testing import CliRunner
+
+from autograder.classroom.preparing.choices import Choices
+from autograder.classroom.preparing.creating import create_course
+from autograder.cli import main
+from support.notebooks import save
+
+needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap is not installed")
+
+
+def new_course(folder, lessons="3"):
+    return create_course(folder, Choices(lessons=lessons, install="pip install memory-lab"))[0]
+
+
+def hand_in(course, student, lesson, notebook, name=None):
+    return save(notebook, course.submitted(student, lesson) / (name or lesson.path.name))
+
+
+def grade(course, *options):
+    """The finished command, with its parsed output as `.students`."""
+    arguments = ["class", "grade", str(course.root), "--json", "--jobs=1", *options]
+    result = CliRunner().invoke(main, arguments, catch_exceptions=False)
+    result.students = json.loads(result.stdout)["students"] if result.stdout else None
+    return result
+
+
+def start_grading(course, *options):
+    command = [sys.executable, "-m", "autograder", "class", "grade", course.root, *options]
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL)
+
+
+def nbgrader_environment():
+    """Stock nbgrader and its kernel come from this Python, and read no user's settings."""
+    programs = os.path.dirname(sys.executable)  # noqa: PTH120
+    return os.environ | {"PATH": f"{programs}{os.pathsep}{os.environ['PATH']}"}
+
+
+def gradebook_rows(course):
+    """Everything that grading writes, without the random row ids."""
+    query = """
+        SELECT student_id, timestamp, flagged, base_cell.name, cells.*
+        FROM submitted_assignment JOIN submitted_notebook
+          ON submitted_notebook.assignment_id = submitted_assignment.id
+        JOIN (
+          SELECT notebook_id, cell_id, auto_score, manual_score, needs_manual_grade FROM grade
+          UNION ALL SELECT notebook_id, cell_id, auto_comment, manual_comment, NULL FROM comment
+        ) AS cells ON cells.notebook_id = submitted_notebook.id
+        JOIN base_cell ON base_cell.id = cell_id ORDER BY 1, 4
+    """
+    with closing(sqlite3.connect(course.gradebook_path)) as db:
+        return [row[:4] + row[6:] for row in db.execute(query)]
+
+
+def eventually(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (found := condition()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.01)
+    return found
+
+
+def all_gone(processes):
+    def is_gone(process):
+        with suppress(psutil.NoSuchProcess):
+            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
+        return True
+
+    return all(map(is_gone, processes))
