@@ -9,9 +9,10 @@
 import json
 import sqlite3
 import uuid
+from contextlib import closing
 
 from autograder import check, finish, hint, solution
-from memorylab import SYSTEM_PROMPT, Memory, Turn, assistant, conversation, user, widgets
+from memorylab import SYSTEM_PROMPT, Memory, Message, Turn, assistant, conversation, user, widgets
 
 chat = conversation(20)
 
@@ -71,7 +72,7 @@ CREATE TABLE IF NOT EXISTS messages (
 
 # %% tags=["skip-execution"]
 lookup = next(turn for turn in chat.turns if len(turn) == 4)
-turns = [chat.turns[0], lookup, [user("Thanks, that's all!"), assistant("You are welcome.")]]
+turns = [chat.turns[0], lookup, [user("It's in Bandung. Thanks!"), assistant("You are welcome.")]]
 
 db = sqlite3.connect(":memory:")
 db.executescript(SCHEMA)
@@ -84,7 +85,7 @@ with db:  # commits at the end
 db.execute("SELECT * FROM messages WHERE turn = ? ORDER BY position", (3,)).fetchall()
 
 # %% [markdown]
-# Each `?` is a **parameter**: the value travels beside the SQL, never inside it. Paste Maya's words in with an f-string, and the apostrophe in "that's" ends the string early. Whatever follows it is then read as SQL.
+# Each `?` is a **parameter**: the value travels beside the SQL, never inside it. Paste Maya's words in with an f-string, and the apostrophe in "It's" ends the string early. Whatever follows it is then read as SQL.
 #
 # ## Loading the newest
 #
@@ -142,7 +143,7 @@ def newest_turns(db: sqlite3.Connection, conversation_id: str, max_turns: int) -
 check("newest_turns")
 
 # %% [markdown]
-# Now try to cut a turn with your own query. If you are stuck, `hint("newest_turns")` gives one hint at a time.
+# Now try to cut a turn with your own query.
 
 # %% tags=["skip-execution"] still="07_turn_limit"
 row_limit(turns, newest_turns)
@@ -267,7 +268,7 @@ check("sqlite_history")
 # %% tags=["skip-execution"]
 from dataclasses import dataclass
 
-from memorylab import Message, count_tokens, flatten, system, truncate_to_budget
+from memorylab import count_tokens, flatten, system, truncate_to_budget
 
 
 @dataclass
@@ -313,8 +314,6 @@ mayas_id = subprocess.check_output([sys.executable, "-c", last_week, path], text
 # A week later, in this process, she is back.
 
 # %% tags=["skip-execution"]
-from contextlib import closing
-
 from memorylab.worked import sqlite_history as course
 
 with closing(course.SQLiteHistory(path)) as history:
@@ -331,10 +330,10 @@ widgets.show(request)
 #
 # ## Questions
 #
-# **1.** A conversation has three turns, oldest first, of 2, 4 and 2 messages. The middle one is a question, a tool call, its result and an answer. A query loads the newest `n` rows. Which values of `n` from 1 to 8 load whole turns only? Answer with a list.
+# **1.** A conversation has four turns, oldest first, of 4, 2, 5 and 2 messages. A query loads the newest `n` rows. Which values of `n` from 1 to 13 load whole turns only? Answer with a list.
 
 # %% answer="q_safe_limits"
-q_safe_limits = [2, 2 + 4, 2 + 4 + 2]
+q_safe_limits = [2, 2 + 5, 2 + 5 + 2, 2 + 5 + 2 + 4]
 
 # %%
 check("q_safe_limits")

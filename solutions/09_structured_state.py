@@ -35,7 +35,7 @@ from memorylab.widgets.wizard import checkout_wizard
 checkout_wizard(guess)
 
 # %% [markdown]
-# A question about paying skips a step, "drop the Toraja" drops nothing, and a joke orders 200 bags. A model reads far better than this pattern. But it too would work the cart out afresh at every turn, from a transcript that your memory trims and summarises.
+# A question about paying skips a step, "drop the Toraja" drops nothing, and a joke orders 200 bags. A language model reads far better than this pattern. But it too would work the cart out afresh at every turn, from a transcript that your memory trims and summarises.
 #
 # The wizard on the right keeps a **state**. At each turn the model only proposes a change, as a tool call. Code checks it, and then either saves it or refuses it. (The proposals here are scripted, mistakes included.)
 #
@@ -72,13 +72,13 @@ for text in (
         print(f"{text:34}✗", error.errors()[0]["msg"])
 
 # %% [markdown]
-# Without `extra="forbid"`, the discount would be dropped in silence, and the model would tell Maya that she had it. A refusal can go back as the tool's result, so that the model asks her for what is missing.
+# Without `extra="forbid"`, the discount would be dropped in silence, and the bot would tell Maya that she had it. A refusal can go back as the tool's result, so that the bot asks her for what is missing.
 #
 # ### Exercise: a validated state
 #
 # *About 12 lines, 10 minutes.* `Profile` is written for you. Finish `Item` and `CheckoutState`.
 #
-# | Model | Field | Holds | Default |
+# | Class | Field | Holds | Default |
 # |---|---|---|---|
 # | `Item` | `sku` | A string: the product's code | Required |
 # | | `quantity` | A whole number from 1 to 20 | Required |
@@ -86,7 +86,7 @@ for text in (
 # | | `profile` | A `Profile` | An empty one |
 # | | `cart` | A list of `Item` | An empty one |
 #
-# - Every model refuses unknown keys.
+# - All three classes refuse unknown keys.
 # - Each step after `"cart"` needs at least one item.
 # - `"payment"` and `"done"` also need an address that is not empty.
 
@@ -134,7 +134,7 @@ class CheckoutState(BaseModel):
 check("checkout_state")
 
 # %% [markdown]
-# Now the right-hand wizard runs on your model. Turns 4 and 5 each propose something that it should refuse.
+# Now the right-hand wizard runs on your `CheckoutState`. Turns 4 and 5 each propose something that it should refuse.
 
 # %% tags=["skip-execution"] still="09_your_checkout_wizard"
 checkout_wizard(guess, CheckoutState)
@@ -160,9 +160,8 @@ db.execute("CREATE TABLE stock (sku TEXT PRIMARY KEY, bags INTEGER)")
 
 for worker in "AB":  # both saw no row
     with db:
-        print(
-            worker, "inserts", db.execute("INSERT OR IGNORE INTO stock VALUES ('gayo', 5)").rowcount
-        )
+        delivery = db.execute("INSERT OR IGNORE INTO stock VALUES ('gayo', 5)")
+        print(worker, "inserts", delivery.rowcount)
 
 for worker in "AB":  # both saw 5 bags
     with db:
@@ -228,7 +227,7 @@ state = {"schema_version": 1, **CHECKOUT[2].proposal, **CHECKOUT[-1].proposal}
 widgets.show([*(user(turn.said) for turn in CHECKOUT), system(json.dumps(state))])
 
 # %% [markdown]
-# The state is smaller, it holds no joke and no second thoughts, and it stays that size however long she talks. It still says too much. Her phone number is for the courier, and what the model never sees it can never repeat.
+# The state is smaller, it holds no joke and no second thoughts, and it stays that size however long she talks. It still says too much. Her phone number is for the courier: there is no reason to send it to the model at every turn.
 #
 # So name the fields that each step needs. Removing the private ones works only until somebody adds a field.
 #

@@ -40,10 +40,11 @@ def draw_wizards(guess: Guess, model: Any, turn: int) -> str:
     canvas = Canvas(
         "After turn {}, the guess is {} and the state is {}".format(turn, *verdicts), caption
     )
-    for number, text in enumerate(said, 1):
-        colour, y = INK if number == turn else FAINT, 48 + number * _LINE
-        canvas.text(MARGIN, y, f"Maya, turn {number}", colour=colour)
-        canvas.text(MARGIN + 90, y, text, colour=colour, bold=number == turn)
+    for number, checkout_turn in enumerate(CHECKOUT, 1):
+        colour, y = INK if number <= turn else FAINT, 48 + number * _LINE
+        canvas.text(MARGIN, y, "▶" if number == turn else "")
+        canvas.text(MARGIN + 16, y, f"Turn {number}", colour=colour)
+        canvas.text(MARGIN + 70, y, checkout_turn.said, colour=colour, bold=number == turn)
 
     top, width = 62 + len(CHECKOUT) * _LINE, WIDTH / 2 - MARGIN - 6
     for left, (title, belief) in zip((MARGIN, WIDTH / 2 + 6), beliefs.items(), strict=True):
@@ -62,5 +63,5 @@ def draw_wizards(guess: Guess, model: Any, turn: int) -> str:
 
 def checkout_wizard(guess: Guess, model: Any = CheckoutState) -> Live:
     return Live(
-        lambda turn: draw_wizards(guess, model, turn), turn=slider("Turn", 3, 1, len(CHECKOUT))
+        lambda turn: draw_wizards(guess, model, turn), turn=slider("Turn", 4, 1, len(CHECKOUT))
     )

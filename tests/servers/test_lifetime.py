@@ -40,7 +40,11 @@ ENDINGS = {
 }
 
 
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize(
+    ("name", "ending"),
+    [("postgres", "is killed"), *(("redis", ending) for ending in ENDINGS)],
+    indirect=["name"],
+)
 def test_everything_goes_when_the_owner(name, ending):
     with subprocess.Popen(
         [sys.executable, "-c", OWNER, name],

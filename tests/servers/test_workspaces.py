@@ -159,6 +159,16 @@ def test_a_guest_past_a_limit_is_cut_off_and_bears_the_blame(name, limit, monkey
     assert not running.folder.path.exists()
 
 
+@pytest.mark.parametrize("name", ["redis"], indirect=True)
+def test_a_redis_that_stops_answering_is_replaced(name, own_server, monkeypatch):
+    monkeypatch.setattr(server, "STATEMENT_SECONDS", 1)
+    running = started(name)
+    with servers.workspace(name):
+        running.processes()[0].suspend()  # as one endless command would hold it
+        running.folder.keeper.wait(20)
+    assert started(name) is not running
+
+
 def test_missing_programs_are_named_with_the_way_to_get_them(own_server, monkeypatch, capsys):
     monkeypatch.setattr(programs, "_search_path", list)
     assert "conda install -c conda-forge redis-server" in servers.missing("redis")
