@@ -11,17 +11,8 @@ from openai import OpenAI
 
 import memorylab
 from autograder import check, finish, hint, solution
-from memorylab import (
-    PRICES,
-    Message,
-    Price,
-    assistant,
-    conversation,
-    system,
-    text_tokens,
-    user,
-    widgets,
-)
+from memorylab import Message, assistant, conversation, system, text_tokens, user, widgets
+from memorylab.prices import PRICES, Price
 
 # %% [markdown]
 # ## Watch it forget

@@ -20,28 +20,26 @@ chat = conversation(120)
 from openai import BadRequestError
 
 client = connect(context_window=1000)
-history = [system(chat.system_prompt)]
-for number, turn in enumerate(chat.turns, start=1):
-    if count_tokens([*history, turn[0]]) > 1000:
-        print(f"Turn {number}. Maya: {turn[0]['content']}")
-        break
-    history += turn
-
-try:
-    client.chat.completions.create(model="gpt-4o", messages=[*history, turn[0]])
-except BadRequestError as error:
-    print(f"{error.status_code} {error.code}")
+for number in (10, 20, 30):
+    so_far = conversation(number).messages
+    try:
+        client.chat.completions.create(
+            model="gpt-4o", messages=so_far[:-1], max_completion_tokens=20
+        )
+        print(f"Turn {number}: answered")
+    except BadRequestError as error:
+        print(f"Turn {number}: {error.status_code} {error.code}")
 
 # %% [markdown]
 # Trying again will not help. Every later request holds this one and more, so this conversation is over for good.
 
 # %% tags=["skip-execution"] still="02_history"
-widgets.show(history[:10])
+widgets.show(conversation(4).messages)
 
 # %% [markdown]
 # ## Turns
 #
-# That is how the history begins. It comes in **turns**: a user message, and everything that follows it up to the next one.
+# That is how each of those requests begins. A chat comes in **turns**: a user message, and everything that follows it up to the next one.
 #
 # Most turns are two messages. The third has four, because the bot called a tool to track the parcel. A bot that speaks first opens with a turn of one message, its greeting.
 
@@ -118,12 +116,11 @@ widgets.cost_curves(BufferMemory, chat, window=4000)
 # Each request grows **linearly**, so the bill grows **quadratically**. Twice the turns send about four times the tokens.
 
 # %% tags=["skip-execution"]
-sizes = [
-    count_tokens(chat.messages[: i + 1]) for i, m in enumerate(chat.messages) if m["role"] == "user"
-]
-for turns in (30, 60, 120):
+messages = chat.messages
+sizes = [count_tokens(messages[: i + 1]) for i, m in enumerate(messages) if m["role"] == "user"]
+for n in (30, 60, 120):
     print(
-        f"{turns:>3} turns: last request {sizes[turns - 1]:>5,} tokens, all together {sum(sizes[:turns]):>7,}"
+        f"{n:>3} turns: last request {sizes[n - 1]:>5,} tokens, all together {sum(sizes[:n]):>7,}"
     )
 
 # %% [markdown]
@@ -133,7 +130,7 @@ for turns in (30, 60, 120):
 
 # %% tags=["skip-execution"]
 request = [system(chat.system_prompt), *chat.turns[0], *chat.turns[1], user("What is my name?")]
-small = connect(context_window=120)
+small = connect(context_window=150)
 for reply_room in (20, 60):
     try:
         small.chat.completions.create(
@@ -142,7 +139,7 @@ for reply_room in (20, 60):
         outcome = "answered"
     except BadRequestError as error:
         outcome = error.code
-    print(f"{count_tokens(request)} + {reply_room} tokens in a window of 120: {outcome}")
+    print(f"{count_tokens(request)} + {reply_room} tokens in a window of 150: {outcome}")
 
 # %% [markdown]
 # ### Exercise: the turn that overflows

@@ -9,18 +9,10 @@
 from collections import deque
 from collections.abc import Callable
 
+import memorylab
 from autograder import check, finish, hint, solution
-from memorylab import (
-    Memory,
-    Message,
-    Turn,
-    conversation,
-    flatten,
-    is_instruction,
-    system,
-    user,
-    widgets,
-)
+from memorylab import connect, conversation, widgets
+from memorylab.messages import Memory, Message, Turn, flatten, is_instruction, system, user
 
 chat = conversation(20)
 
@@ -39,8 +31,6 @@ widgets.show(sliced)
 
 # %% tags=["skip-execution"]
 from openai import BadRequestError
-
-from memorylab import connect
 
 try:
     connect().chat.completions.create(model="gpt-4o", messages=sliced)
@@ -141,8 +131,6 @@ widgets.x_ray(WindowMemory, chat, limit=300, max_turns=widgets.slider("max_turns
 # A window's requests stay about the same size, so its bill grows linearly. What it pays with is facts. It drops by age, and age says nothing about importance: "Hmm, let me think" outlives the order number.
 
 # %% tags=["skip-execution"]
-import memorylab
-
 for max_turns in (4, 20):
     memory = memorylab.WindowMemory(chat.system_prompt, max_turns)
     for turn in chat.turns:

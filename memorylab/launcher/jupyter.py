@@ -4,12 +4,15 @@ import os
 from pathlib import Path
 
 from memorylab.notebooks.lessons import Lesson
+from memorylab.paths import DATA
 
 
 def open_lab(folder: Path, lesson: Lesson, *, browser: bool, port: int | None) -> None:
     """Serve until interrupted. Jupyter's own defaults apply: this machine only, behind a token."""
     # A `python3` kernel that the user once installed elsewhere would not have the course in it.
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
+    # Defaults, which the learner's own settings override: no news pop-up, and frequent saves.
+    os.environ.setdefault("JUPYTER_CONFIG_PATH", str(DATA / "jupyter"))
     from jupyterlab.labapp import LabApp
 
     options = [

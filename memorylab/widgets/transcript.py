@@ -67,5 +67,6 @@ def draw_messages(
 
 def show(messages: list[Message]) -> Picture:
     """Draw a request, one row a message."""
-    headline = f"{len(messages)} messages, {count_tokens(messages):,} tokens as a request"
+    plural = "s" * (len(messages) != 1)
+    headline = f"{len(messages)} message{plural}, {count_tokens(messages):,} tokens as a request"
     return Picture(draw_messages(messages, headline))

@@ -55,10 +55,7 @@ def jupyterlab(chromium, tmp_path_factory):
     """The address of a running `memorylab start`, and its folder."""
     root, port = tmp_path_factory.mktemp("jupyter"), free_port()
     folder = root / "Kursus saya é"
-    (root / "jupyter_lab_config.py").write_text(
-        "c.LabApp.expose_app_in_browser = True\nc.LabApp.news_url = None\n"
-        "c.LabApp.check_for_updates_class = 'jupyterlab.NeverCheckForUpdate'\n"
-    )
+    (root / "jupyter_lab_config.py").write_text("c.LabApp.expose_app_in_browser = True")
     private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
     environment = os.environ | dict.fromkeys(private, str(root)) | {"JUPYTER_TOKEN": TOKEN}
     command = [sys.executable, "-m", "memorylab", "start", folder, "--no-browser", f"--port={port}"]

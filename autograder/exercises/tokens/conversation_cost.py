@@ -44,7 +44,7 @@ def right_cost(given: Given, seen: Any) -> Finding:
 
     def matches(read: float, written: float) -> bool:
         cost = (read * price.input + written * price.output) / 1e6
-        return math.isclose(seen, cost, rel_tol=1e-6, abs_tol=1e-12)
+        return math.isclose(seen, cost, rel_tol=1e-9, abs_tol=1e-15)
 
     if matches(read, written):
         return None
