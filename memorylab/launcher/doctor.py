@@ -1,11 +1,13 @@
 """`memorylab doctor`: what is ready, what is missing, and the command that gets it."""
 
+import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import requires, version
 from importlib.util import find_spec
+from pathlib import Path
 
 from packaging.requirements import Requirement
 
@@ -43,6 +45,7 @@ def examine() -> list[Finding]:
         _finding(
             "A local real model (memorylab serve-model)", partial(_extra, "transformers", "local")
         ),
+        _finding("bubblewrap, to grade a class in isolation", _bubblewrap),
     ]
 
 
@@ -78,6 +81,13 @@ def _model() -> Finding:
 def _embedding_model() -> str | None:
     fetch = "python -c \"import memorylab; memorylab.embed(['hi'])\""
     return None if model_is_cached() else f"It downloads on first use. To fetch it now: {fetch}"
+
+
+def _bubblewrap() -> str | None:
+    if sys.platform != "linux":
+        return "It needs Linux. docs/isolation.md gives the routes for macOS and Windows."
+    found = shutil.which("bwrap") or shutil.which("bwrap", path=Path(sys.prefix, "bin"))
+    return None if found else "Run: sudo apt install bubblewrap"
 
 
 def _extra(module: str, extra: str) -> str | None:
