@@ -13,7 +13,7 @@ from memorylab.errors import BadInput, Unavailable
 from memorylab.word_vectors import DIMENSIONS, Vector, exact_vector, unit, word_vector
 
 if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
+    from tokenizers import Tokenizer
 
 MODEL = "Xenova/all-MiniLM-L6-v2"
 MODEL_FILES = ("tokenizer.json", "onnx/model.onnx")
@@ -76,11 +76,11 @@ def _model_vector(text: str) -> Vector:
 
 
 @cache
-def _load_model() -> tuple["CompiledTokenizer", Any]:
+def _load_model() -> tuple["Tokenizer", Any]:
     tokenizer_file, model_file = (_local_file(name) or _download(name) for name in MODEL_FILES)
 
     import onnxruntime
-    from tokenizers import Tokenizer, Truncation
+    from tokenizers import Tokenizer
 
     onnxruntime.disable_telemetry_events()
     options = onnxruntime.SessionOptions()
@@ -93,9 +93,9 @@ def _load_model() -> tuple["CompiledTokenizer", Any]:
             f"The embedding model in {tokenizer_file.parent} is damaged. "
             f"Delete that folder and fetch it again. {_how_to_supply()}"
         ) from error
-    tokenizer.padding = None
-    tokenizer.truncation = Truncation(max_length=MAX_PIECES)
-    return tokenizer.compile(), session
+    tokenizer.no_padding()
+    tokenizer.enable_truncation(MAX_PIECES)
+    return tokenizer, session
 
 
 def _local_file(name: str) -> Path | None:
