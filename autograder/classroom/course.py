@@ -78,3 +78,8 @@ class Course:
 
     def autograded(self, student: str, lesson: Lesson) -> Path:
         return self.root / "autograded" / student / lesson.name
+
+    def export_path(self, name: str) -> Path:
+        """Where to write a file that is made from the course, and can be made again."""
+        (self.root / "exports").mkdir(exist_ok=True)
+        return self.root / "exports" / name

@@ -16,6 +16,7 @@ class Receipt(Record):
     """What the LMS's download said of a submission. Kept beside the notebook."""
 
     file: str
+    sender: str = ""
     flagged_late: bool = False
     attempt: int | None = None  # Canvas's attachment id, which grows with each upload
     feedback_name: str = ""  # of a file that the LMS will return to this student
@@ -39,12 +40,22 @@ def time_handed_in(folder: Path) -> datetime | None:
     return moment.replace(tzinfo=UTC)
 
 
+def days_begun(overdue: timedelta, extension: float = 0) -> int:
+    return max(0, math.ceil(overdue / timedelta(days=1) - extension))
+
+
 def days_late(course: Course, student: str, lesson: Lesson) -> int:
     """Days begun since the student's own deadline. A flag with no time counts as one."""
     folder = course.submitted(student, lesson)
     extension = course.settings.extensions.get(student, {}).get(lesson.name, 0)
     due = course.settings.due.get(lesson.name)
     if due and (handed_in := time_handed_in(folder)):
-        return max(0, math.ceil((handed_in - due) / timedelta(days=1) - extension))
+        return days_begun(handed_in - due, extension)
     receipt = receipt_in(folder)
     return int(bool(receipt and receipt.flagged_late and not extension))
+
+
+def grant_extension(course: Course, student: str, lessons: list[Lesson], days: float) -> None:
+    granted = course.settings.extensions.setdefault(student, {})
+    granted.update({lesson.name: days for lesson in lessons})
+    course.save()

@@ -7,6 +7,7 @@ from typing import Any
 
 from autograder.classroom.course import Course
 from autograder.classroom.lateness import days_late
+from autograder.classroom.settings import Settings
 from autograder.grading.job import GradedLesson
 from autograder.grading.score import Score, score
 from autograder.reporting.report import Report
@@ -63,10 +64,16 @@ class StudentReport(Report):
 
 def student_report(course: Course, student: str, lessons: Iterable[GradedLesson]) -> StudentReport:
     """Score a student over these lessons, whose verdicts already carry any manual marks."""
-    graded, rate = list(lessons), course.settings.late_penalty
-    penalties = {
-        each.lesson.name: min(100, rate * days)
-        for each in graded
-        if rate and (days := days_late(course, student, each.lesson))
-    }
-    return StudentReport(graded, weights=course.settings.weights, penalties=penalties)
+    graded = list(lessons)
+    counted = [each.lesson for each in graded] if course.settings.late_penalty else []
+    days = {lesson.name: days_late(course, student, lesson) for lesson in counted}
+    return penalised_report(course.settings, graded, days)
+
+
+def penalised_report(
+    settings: Settings, lessons: list[GradedLesson], days: Mapping[str, int]
+) -> StudentReport:
+    """days: how late each lesson is, by its name."""
+    percents = {name: min(100, settings.late_penalty * late) for name, late in days.items()}
+    penalties = {name: percent for name, percent in percents.items() if percent}
+    return StudentReport(lessons, weights=settings.weights, penalties=penalties)

@@ -4,8 +4,13 @@ import secrets
 from datetime import UTC
 from pathlib import Path
 
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
 from nbformat import NotebookNode
+from nbgrader.api import Base
+from nbgrader.dbutil import ALEMBIC_DIR
 from nbgrader.preprocessors import SaveCells
+from sqlalchemy import NullPool, create_engine
 
 from autograder.building.lessons import learner_notebook
 from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course
@@ -32,9 +37,11 @@ def create_course(root: Path, choices: Choices) -> tuple[Course, list[str]]:
     course = Course(root.resolve(), choices.applied_to(saved))
     root.mkdir(parents=True, exist_ok=True)
     _create_secret(root / SECRET_FILE)
-    _add_lines(root / ".gitignore", f"\n{SECRET_FILE}\ngradescope*.zip\n")
+    _add_lines(root / ".gitignore", f"\n{SECRET_FILE}\nexports/\n")
     _add_lines(root / CONFIG_FILE, _CONFIG)
     (root / "submitted").mkdir(exist_ok=True)
+    if not course.gradebook_path.exists():
+        _create_gradebook(course.gradebook_path)
     with course.gradebook() as gradebook:
         for lesson in course.lessons:
             due = course.settings.due.get(lesson.name)
@@ -54,6 +61,16 @@ def _create_secret(path: Path) -> None:
     path.touch(mode=0o600)
     if not path.read_bytes().strip():
         path.write_text(secrets.token_hex(32) + "\n", encoding="ascii")
+
+
+def _create_gradebook(path: Path) -> None:
+    """nbgrader would start `alembic` to learn the schema's version: slow, and seldom on PATH."""
+    draft = path.with_name(f".{path.name}.tmp")
+    engine = create_engine(f"sqlite:///{draft}", poolclass=NullPool)
+    with engine.begin() as connection:
+        Base.metadata.create_all(connection)
+        MigrationContext.configure(connection).stamp(ScriptDirectory(ALEMBIC_DIR), "head")
+    draft.replace(path)
 
 
 def _add_lines(path: Path, lines: str) -> None:

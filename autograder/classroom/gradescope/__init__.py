@@ -1,0 +1,1 @@
+"""A bundle for Gradescope, and what runs inside it."""

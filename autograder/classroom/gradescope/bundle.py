@@ -1,0 +1,43 @@
+"""`class gradescope`: the zip that Gradescope builds its image from."""
+
+import sys
+from collections.abc import Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from packaging.requirements import Requirement
+
+from autograder.checking.catalogue import find_exercise
+from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course
+from autograder.classroom.preparing.wheel import INSTALLED, WHEEL_NAME, wheel_bytes, zip_bytes
+from autograder.classroom.records import label
+from memorylab.notebooks.lessons import Lesson
+
+_UBUNTU_PACKAGES = {"redis": "redis-server", "postgres": "postgresql"}
+
+
+def write_bundle(course: Course, lessons: Sequence[Lesson]) -> Path:
+    # Gradescope keeps its own due dates and extensions.
+    changes = {"lessons": [lesson.name for lesson in lessons], "due": {}, "extensions": {}}
+    exercises = [find_exercise(id_) for lesson in lessons for id_ in lesson.exercise_ids]
+    servers = {server for exercise in exercises for server in exercise.needs}
+    required = [Requirement(text) for text in INSTALLED.requires or []]
+    texts = {
+        # Read as text, so that a checkout with Windows line ends still gives scripts that run.
+        **{
+            name: Path(__file__).with_name(name).read_text(encoding="utf-8")
+            for name in ("setup.sh", "run_autograder")
+        },
+        SETTINGS_FILE: course.settings.model_copy(update=changes).model_dump_json(indent=1),
+        SECRET_FILE: course.secret,
+        "python-version.txt": f"{sys.version_info.major}.{sys.version_info.minor}",
+        "packages.txt": "\n".join(sorted(_UBUNTU_PACKAGES[server] for server in servers)),
+        "constraints.txt": "\n".join(
+            f"{r.name}=={version(r.name)}" for r in required if not r.marker
+        ),
+    }
+    path = course.export_path(f"gradescope-{label(lessons)}.zip")
+    path.touch(mode=0o600)
+    files = {name: text.encode() for name, text in texts.items()}
+    path.write_bytes(zip_bytes(files | {WHEEL_NAME: wheel_bytes()}))
+    return path

@@ -1,0 +1,54 @@
+"""Runs a student's code as a user who owns nothing.
+
+Gradescope's containers give root, but not the namespaces that `class grade` isolates with.
+"""
+
+import compileall
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import memorylab
+from autograder.checking.questions import KEYS
+from autograder.running.launchers import ForkingLauncher, worker_environment
+from memorylab.paths import SOLUTIONS
+from memorylab.servers import socket_folder
+
+_GUEST = 61_000  # not nobody, who owns the database servers
+
+
+def lock_away(autograder_folder: Path) -> None:
+    """Close the bundle, the results, the solutions and the keys to all but root."""
+    for folder in (autograder_folder, SOLUTIONS, KEYS):
+        folder.chmod(0o700)
+    # Later lessons import the working versions of earlier answers, which needs only the bytecode.
+    worked = Path(memorylab.__path__[0], "worked")
+    compileall.compile_dir(worked, quiet=1)
+    for source in worked.glob("*.py"):
+        source.chmod(0o600)
+
+
+class GuestLauncher(ForkingLauncher):
+    def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
+        socket_folder().chmod(0o771)
+        return subprocess.Popen(
+            [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm],
+            stdin=control,
+            stdout=subprocess.DEVNULL,
+            env=worker_environment() | {"HOME": "/tmp", "USER": "student"},
+            cwd="/",
+            user=_GUEST,
+            group=_GUEST,
+            extra_groups=[],
+        )
+
+    @contextmanager
+    def _folder(self) -> Iterator[str]:
+        with tempfile.TemporaryDirectory(prefix="memorylab-", ignore_cleanup_errors=True) as folder:
+            os.chown(folder, _GUEST, _GUEST)
+            yield folder

@@ -1,0 +1,1 @@
+"""HTML pages: feedback for each student, and the overview of a class."""

@@ -1,0 +1,123 @@
+"""The bundle, unpacked at /autograder in a file system of its own, and run there as root."""
+
+import json
+import os
+import re
+import shutil
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+from zipfile import ZipFile
+
+import pytest
+
+from autograder.classroom.gradescope.contract import Submission
+from autograder.classroom.isolation.view import show
+from autograder.grading.job import grade_notebook
+from autograder.grading.score import score
+from support.classes import needs_sandbox, new_course
+from support.lms import WINDOW, mistaken, run
+from support.notebooks import save, solutions
+
+DUE = {"due_date": "2027-03-01T23:00:00.000000-07:00"}
+METADATA = {"id": 7, "created_at": "2027-03-02T01:00:00.000000-07:00", "assignment": DUE}
+# An answer that is right only if each of these files is out of its reach.
+PRYING = """
+import autograder, memorylab, os
+from memorylab.paths import SOLUTIONS
+private = [
+    "/autograder/source/secret.key",
+    f"{SOLUTIONS}/03_window.py",
+    f"{autograder.__path__[0]}/questions/03_window.toml",
+    f"{memorylab.__path__[0]}/worked/window.py",
+]
+assert autograder.__file__.startswith("/opt/memorylab/")
+for path, mode in [*((path, "r") for path in private), ("/autograder/results/results.json", "w")]:
+    try:
+        open(path, mode)
+    except PermissionError:
+        continue
+    raise AssertionError(path)
+"""
+
+
+@pytest.fixture(scope="module")
+def image(tmp_path_factory):
+    """What setup.sh leaves, but that the libraries are this Python's and not downloaded."""
+    if os.geteuid() != 0:
+        pytest.skip("Gradescope runs an autograder as root")
+    root = tmp_path_factory.mktemp("image")
+    course = new_course(root / "course", "2-3")
+    run("init", course.root, "--late-penalty=10")
+    run("gradescope", course.root, "--lessons=3")
+    bundle = ZipFile(course.root / "exports" / "gradescope-03.zip")
+    source = root / "autograder" / "source"
+    for member in bundle.infolist():
+        Path(bundle.extract(member, source)).chmod(member.external_attr >> 16)
+    shutil.copy(source / "run_autograder", source.parent)
+    (source.parent / "results").mkdir()
+
+    environment = root / "opt" / "memorylab"
+    venv.create(environment, symlinks=True)
+    [wheel] = source.glob("*.whl")
+    install = [sys.executable, "-m", "uv", "pip", "install", "--offline", "--no-cache", "--no-deps"]
+    subprocess.run([*install, "--python", environment, wheel], check=True)
+    [packages] = environment.glob("lib/*/site-packages")
+    (packages / "libraries.pth").write_text("\n".join(site.getsitepackages()))
+    return root
+
+
+def inside(image, *command):
+    shown = ["/usr", "/etc", "/bin", "/lib", "/lib64", sys.base_prefix, *site.getsitepackages()]
+    layout = [
+        *("--cap-add", "ALL", "--unshare-net", "--dev", "/dev", "--bind", "/proc", "/proc"),
+        *("--perms", "1777", "--tmpfs", "/tmp", "--chdir", "/autograder"),
+        *(word for path in map(Path, shown) if path.exists() for word in show(path)),
+        *("--bind", image / "opt", "/opt", "--bind", image / "autograder", "/autograder"),
+    ]
+    return subprocess.run(["bwrap", *layout, *command], capture_output=True, text=True)
+
+
+@needs_sandbox
+def test_a_late_prying_student_gets_the_score_that_they_deserve(image, launcher_for):
+    folder = image / "autograder"
+    (folder / "submission_metadata.json").write_text(json.dumps(METADATA))
+    prying = mistaken(split_turns=PRYING + solutions(WINDOW)["split_turns"])
+    save(prying, folder / "submission" / "my work" / "Untitled.ipynb")
+    (folder / "submission" / "broken.ipynb").write_text("{")
+
+    done = inside(image, "./run_autograder")
+    assert done.returncode == 0, done.stderr
+    results = json.loads((folder / "results" / "results.json").read_text())
+    deserved = grade_notebook(mistaken(), WINDOW, launcher_for(WINDOW)).verdicts
+    assert [test["score"] for test in results["tests"]] == [v.points for v in deserved]
+    assert results["score"] == pytest.approx(0.9 * score(deserved).total, abs=0.011)
+    assert "broken.ipynb is not a notebook" in results["output"]
+    assert not re.search(r"of 100|\bpass\b", results["output"])
+    for test, verdict in zip(results["tests"], deserved, strict=True):
+        assert set(test) == {"name", "score", "max_score", "status", "output", "visibility"}
+        assert test["status"] == ("passed" if verdict.status == "passed" else "failed")
+        assert test["visibility"] == ("after_published" if verdict.part == "concept" else "visible")
+
+
+@needs_sandbox
+def test_an_installed_wheel_packs_the_same_wheel(image):
+    code = "from autograder.classroom.preparing.wheel import *\nopen('again', 'wb').write(wheel_bytes())"
+    assert inside(image, "/opt/memorylab/bin/python", "-I", "-c", code).returncode == 0
+    [carried] = map(ZipFile, image.glob("autograder/source/*.whl"))
+    again = ZipFile(image / "autograder" / "again")
+    contents = [
+        {m.filename: m.CRC for m in z.infolist() if "RECORD" not in m.filename}
+        for z in (carried, again)
+    ]
+    assert contents[0] == contents[1]
+    assert len(again.namelist()) == len(carried.namelist())
+
+
+def test_a_students_own_due_date_counts():
+    extended = {"assignment": {"due_date": "2027-03-04T23:00:00-07:00"}}
+    assert Submission(**METADATA, users=[{"id": 1}]).days_late == 1
+    assert Submission(**METADATA, users=[extended]).days_late == 0
+    assert Submission().days_late == 0
