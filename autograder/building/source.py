@@ -23,7 +23,7 @@ def solution_path(lesson_name: str) -> Path:
 
 
 def solved_notebook(lesson_name: str) -> NotebookNode:
-    notebook = jupytext.read(solution_path(lesson_name), fmt="py:percent")
+    notebook: NotebookNode = jupytext.read(solution_path(lesson_name), fmt="py:percent")
     ids: set[str] = set()
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in _AUTHORED if key in cell.metadata}

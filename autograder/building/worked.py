@@ -1,6 +1,7 @@
 """Copies cells marked `export="name"` to memorylab/worked/name.py, for later lessons to import."""
 
 import ast
+from copy import copy
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -44,5 +45,7 @@ def _imports_for(body: str, imports: list[ast.stmt]) -> str:
         assert isinstance(statement, ast.Import | ast.ImportFrom)
         names = [a for a in statement.names if (a.asname or a.name.partition(".")[0]) in used]
         if names:
-            lines.append(ast.unparse(type(statement)(**vars(statement) | {"names": names})))
+            needed = copy(statement)
+            needed.names = names
+            lines.append(ast.unparse(needed))
     return "\n".join(dict.fromkeys(lines))

@@ -99,7 +99,7 @@ class _Assembly:
     def _add(self, cell: Cell) -> None:
         source = self._portable(cell["source"]) if cell["cell_type"] == "code" else cell["source"]
         if source.strip():
-            fresh = {"id": f"added-{len(self.cells)}", "metadata": {}, "source": source}
+            fresh: Cell = {"id": f"added-{len(self.cells)}", "metadata": {}, "source": source}
             self.cells.append(cell | fresh)
 
     def _portable(self, source: str) -> str:

@@ -31,7 +31,8 @@ def drive(answer: Any, history: list[Message], questions: list[str]) -> list[dic
     from openai import BadRequestError
 
     client = practice_client(WINDOW)
-    create, steps = client.chat.completions.create, []
+    create = client.chat.completions.create
+    steps: list[dict[str, Any]] = []
 
     def watched(**options: Any) -> Any:
         steps[-1]["sent"].append(snapshot(options.get("messages")))

@@ -22,6 +22,7 @@ def _drive_sweep(
     answer: Any, messages: list[Message], budgets: list[int], model: str | None
 ) -> Any:
     results = []
+    seen: dict[str, Any]
     for budget in budgets:
         copy = snapshot(messages)
         try:
