@@ -167,4 +167,5 @@ EXERCISE = Exercise(
         'and `call["function"]["arguments"]`, both strings.',
     ),
     off_limits=("memorylab.tokens:count_tokens", "memorylab.tokens:message_tokens"),
+    warm_up=lambda: count_tokens([user("Hi")], "gpt-4"),
 )

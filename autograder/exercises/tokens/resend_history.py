@@ -116,7 +116,7 @@ def survives_refusal(given: Given, seen: Any) -> Finding:
 
 def warm_up() -> None:
     practice_client().chat.completions.create(
-        model="gpt-4o", messages=[{"role": "user", "content": "Hi"}]
+        model="gpt-4o", messages=[{"role": "user", "content": "Which bean?"}]
     )
 
 

@@ -9,7 +9,7 @@ from autograder.exercises.truncation._budgets import allowed_results, cases
 from autograder.rules.memories import quote
 from autograder.rules.requests import as_messages
 from autograder.rules.work import calls_made
-from memorylab.messages import Message, is_instruction
+from memorylab.messages import Message, is_instruction, user
 from memorylab.tokens import DEFAULT_MODEL, count_tokens
 from memorylab.widgets.transcript import draw_messages
 
@@ -208,4 +208,5 @@ EXERCISE = Exercise(
         "Keep everything from there on, and only the instructions before it.",
     ),
     off_limits=("memorylab.worked.truncation:truncate_to_budget",),
+    warm_up=lambda: count_tokens([user("Hi")], "gpt-4"),
 )
