@@ -60,15 +60,13 @@ def history_cases(random: Random) -> list[Case]:
     def turns(count: int) -> list[Turn]:
         return [plain_turn(order) for order in order_numbers(random, count)]
 
-    def tool_turns(count: int) -> list[Turn]:
-        return [tool_turn(order) for order in order_numbers(random, count)]
-
     def case(kind: str, call: str, script: str | None = None, **given: object) -> Case:
         return Case(kind, call, {"script": script or kind, **given})
 
     length = random.randint(11, 13)  # past 9, where numbers kept as text stop sorting
-    # The slow cases are alike for every seed, and a case that repeats is run only once.
-    order = "SC-48213"
+    # Where the words do not matter they are alike for every seed: a repeated case runs only once.
+    orders = ["SC-48213", "SC-50917", "SC-61042"]
+    order = orders[0]
     return [
         case(
             "order",
@@ -100,9 +98,11 @@ def history_cases(random: Random) -> list[Case]:
             turns=[tool_turn(order, note="Total\0Rp 95,000")],
             sizes=[1],
         ),
-        case("strangers", "Maya has a conversation.", turns=turns(3)),
+        case("strangers", "Maya has a conversation.", turns=list(map(plain_turn, orders))),
         case(
-            "broken_turn", "A tool's result holds an object that JSON refuses.", turns=tool_turns(3)
+            "broken_turn",
+            "A tool's result holds an object that JSON refuses.",
+            turns=list(map(tool_turn, orders)),
         ),
         case("reader", "A second worker loads while the first appends.", order=order),
         case("writers", "Two workers append to one conversation at once.", order=order),
