@@ -49,16 +49,20 @@ class KeptFolder:
         }
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it outlives the folder
-        self.keeper = subprocess.Popen(
-            [sys.executable, "-I", "-S", _KEEPER, json.dumps(plan)],
-            stdin=subprocess.PIPE,
-            stdout=self._log,
-            stderr=subprocess.STDOUT,
-            env={**environment, "LC_ALL": "C"},
-            # Jupyter interrupts and kills a kernel's whole group; the keeper must stand outside.
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        try:
+            self.keeper = subprocess.Popen(
+                [sys.executable, "-I", "-S", _KEEPER, json.dumps(plan)],
+                stdin=subprocess.PIPE,
+                stdout=self._log,
+                stderr=subprocess.STDOUT,
+                env={**environment, "LC_ALL": "C"},
+                # Jupyter interrupts and kills a kernel's whole group, so stand outside it.
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            )
+        except OSError:
+            shutil.rmtree(self.path)
+            raise
         _kept.append(self)
 
     def last_words(self) -> str:
