@@ -59,7 +59,7 @@ response.choices[0].message.content
 #
 # *About 5 lines, 5 minutes.* Write `ask`, which keeps that story up to date.
 #
-# - Call the model once, with `model="gpt-4o"`, sending the messages of `history` and then `question` as a user message.
+# - Call the model once, as above, with `model="gpt-4o"`, sending the messages of `history` and then `question` as a user message.
 # - Add the question and the reply to `history` itself, as a user and an assistant message. Return the reply's text.
 # - If the call raises an error, let it, and leave `history` as it was.
 #
@@ -99,7 +99,7 @@ widgets.token_inspector()
 # 2. Type an order number, such as `SC-48213`, and then an emoji.
 # 3. Type `coffee`, `Coffee` and `COFFEE`.
 #
-# Common English words are one token each, and everything else comes in pieces. So you cannot budget by words or characters, least of all when your customers write in Indonesian.
+# Common words are one token each. Rarer words, codes and many words that are not English come in pieces. So you cannot budget by words or characters, least of all when your customers write in Indonesian.
 
 # %% [markdown]
 # `tiktoken` is the library that does the splitting. Ask it for a model's encoding, and count what comes back.

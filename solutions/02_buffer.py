@@ -39,7 +39,7 @@ widgets.show(conversation(4).messages)
 # %% [markdown]
 # ## Turns
 #
-# That is how each of those requests begins. A chat comes in **turns**: a user message, and everything that follows it up to the next one.
+# The picture above shows Maya's first four turns. A **turn** is a user message, and everything that follows it up to the next one.
 #
 # Most turns are two messages. The third has four, because the bot called a tool to track the parcel. A bot that speaks first opens with a turn of one message, its greeting.
 

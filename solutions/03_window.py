@@ -165,7 +165,7 @@ check("window_memory", answer=lambda prompt, max_turns: memorylab.BufferMemory(p
 #
 # *About 8 lines, 12 minutes.* `make_memory(system_prompt, max_turns)` builds the window under test. Choose a `max_turns` from 2 to 10, and play it the 20 turns of `chat.turns`, which include tool calls. A turn's question is `turn[0]["content"]`.
 #
-# We run your test on right windows, which it must pass, and on eight faulty ones. It must fail any window that, **at any of the 20 turns**,
+# We run your test on right windows, which it must pass, and on a dozen faulty ones. It must fail any window that, **at any of the 20 turns**,
 #
 # - does not send exactly the newest `max_turns` whole turns, or
 # - does not put the system message first and the question last.
@@ -222,13 +222,21 @@ q_window_forgets = 4 + 5
 check("q_window_forgets")
 
 # %% [markdown]
-# **3.** A colleague picks the history with `self.turns[-self.max_turns:]`. Six turns have been added. How many turns does that slice hold when `max_turns` is 0, 2 and 9? Answer with a list of three numbers.
+# **3.** A colleague's window starts empty, and has this `add`:
+#
+# ```python
+# self.turns.append(turn)
+# if len(self.turns) >= self.max_turns:
+#     self.turns.pop(0)
+# ```
+#
+# Six turns are added. How many does it hold when `max_turns` is 1, 4 and 9? Answer with a list of three numbers.
 
-# %% answer="q_window_slice"
-q_window_slice = [len(range(6)[-max_turns:]) for max_turns in (0, 2, 9)]
+# %% answer="q_window_bug"
+q_window_bug = [min(6, max_turns - 1) for max_turns in (1, 4, 9)]
 
 # %%
-check("q_window_slice")
+check("q_window_bug")
 
 # %% [markdown]
 # ## What you now know

@@ -131,7 +131,7 @@ budget = widgets.slider("budget", 700, 700, 1500, step=50)
 widgets.x_ray(truncate_to_budget, chat, using=TrimmedMemory, turn=16, budget=budget, limit=budget)
 
 # %% [markdown]
-# No bar crosses the line, at any **budget**. Now compare turns 14 and 16, and read the bottom line. One log has pushed out everything that the bot knew about Maya. Truncation keeps you within the limit, but it does not choose well. Lesson 05 will.
+# No bar crosses the line, at any **budget**. Back at 700, compare turns 14 and 16, and read the bottom line. One log has pushed out everything that the bot knew about Maya. Truncation keeps you within the limit, but it does not choose well. Lesson 05 will.
 
 # %% [markdown]
 # ## The prompt cache
@@ -160,7 +160,7 @@ widgets.cache_view(memorylab.BatchedMemory, long_chat, max_tokens=2000, trim_to=
 # %% [markdown]
 # ### Exercise: trim in batches
 #
-# *About 10 lines, 12 minutes.* Write that memory.
+# *About 10 lines, 12 minutes.* Write that memory. Unlike the earlier ones, its `context` may change what it holds.
 #
 # - `add(turn)` records a finished turn. Two memories share nothing.
 # - `context(question)` returns a new list: the system message, the turns still held, then the question.

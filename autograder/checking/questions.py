@@ -56,7 +56,7 @@ def _question(
         points=1,
         cases=lambda _: [Case("answer", "", {})],
         drive=read_answer,
-        rules=(Rule("right answer", judge),),
+        rules=(Rule("your answer", judge),),
         hints=(hint,),
         part="concept",
         explanation=why,

@@ -28,8 +28,9 @@ def wrong_history(given: Given, seen: Any, max_turns: int, last_turn: int | None
         due = newest(earlier, max_turns)
         if (history := history_in(request)) != flatten(due):
             message = (
-                f"Turn {number}'s request holds {len(history)} earlier messages. It should hold "
-                f"{_span(number, len(due))} ({len(flatten(due))} messages). "
+                f"Turn {number}'s request holds {len(history)} of the earlier messages. "
+                "It should hold "
+                f"{_span(number, len(due))} ({len(flatten(due))} of them). "
                 f"{_likely_mistake(history, due, earlier)}"
             )
             return at_turn(given, seen, number, message, unit="messages")
@@ -47,6 +48,10 @@ def _likely_mistake(history: list[Message], due: list[Turn], earlier: list[Turn]
     if not history:
         return "Does `add` store the turn, and does `context` send what is stored?"
     if stranger := next((message for message in history if message not in everything), None):
+        for original in everything:
+            if stranger.items() < original.items():
+                lost = min(original.keys() - stranger.keys())
+                return f"A message has lost its `{lost}`. Keep every key of every message."
         return f"It holds {quote(stranger)}, which is in no finished turn. Only `add` may store."
     if sorted(map(str, history)) == sorted(map(str, expected)):
         return "The right messages are there, in the wrong order. The oldest goes first."

@@ -49,4 +49,8 @@ WRONG = {
     ),
     "stores the question": (edit("request[:-1]", "request[:]"), "only part of the turn"),
     "the course's own": ("from memorylab import BatchedMemory", "course's own"),
+    "never drops the newest turn": (
+        RIGHT["pops turns"].replace("> self.low", "> self.low and self.turns[1:]"),
+        "Every turn may go",
+    ),
 }

@@ -57,4 +57,9 @@ WRONG = {
         "import memorylab\nclass BufferMemory(memorylab.BufferMemory): pass",
         "course's own",
     ),
+    "a generous hidden limit": (edit("*self.messages,", "*self.messages[-1000:],"), "keeps all"),
+    "keeps only role and content": (
+        edit("extend(turn)", "extend({k: m[k] for k in ('role', 'content')} for m in turn)"),
+        "lost its `tool_calls`",
+    ),
 }

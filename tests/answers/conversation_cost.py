@@ -29,4 +29,10 @@ WRONG = {
         "text alone",
     ),
     "finds a reply by value": (edit("[:position]", "[: messages.index(message)]"), "repeated"),
+    "rounds": (edit("cost / 1_000_000", "round(cost / 1_000_000, 6)"), "Do not round"),
+    "a free greeting": (edit('== "assistant"', '== "assistant" and position'), "two greetings"),
+    "a free second reply": (
+        edit('== "assistant"', '== "assistant" != messages[position - 1]["role"]'),
+        "Each assistant message is one call",
+    ),
 }

@@ -87,4 +87,8 @@ WRONG = {
         "def count_tokens(messages, model='gpt-4o'): return theirs(messages, model)",
         "course's own",
     ),
+    "joins the parts with a space": (
+        edit('[part["text"] for', '[" ".join(part["text"] for', '== "text"]', '== "text")]'),
+        "separately",
+    ),
 }

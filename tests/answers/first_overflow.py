@@ -29,4 +29,10 @@ WRONG = {
     "forgets the prompt": (edit("[system(system_prompt)]", "[]"), "Count the system prompt"),
     "forgets tool calls": (edit("+= turn", "+= [turn[0], turn[-1]]"), "every message"),
     "minus one when all fits": (edit("return None", "return -1"), "Return None"),
+    "counts the turn's tool calls": (edit("turn[0]]", "*turn[:-1]]"), "own tool calls come later"),
+    "finds the turn by value": (
+        edit("return number", "return turns.index(turn) + 1"),
+        "the answer is 4",
+    ),
+    "skips the last turn": (edit("(turns,", "(turns[:-1],"), "last turn measured"),
 }

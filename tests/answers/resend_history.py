@@ -38,4 +38,16 @@ WRONG = {
         ),
         "only after the reply has arrived",
     ),
+    "another model": (edit('"gpt-4o"', '"gpt-4o-mini"'), 'Ask for "gpt-4o"'),
+    "only the last ten": (edit("*history,", "*history[-10:],"), "the whole history"),
+    "undoes only a refusal": (
+        RIGHT["appends, and undoes it on failure"].replace(
+            "Exception", "__import__('openai').BadRequestError"
+        ),
+        "network is down",
+    ),
+    "undoes the first equal question": (
+        RIGHT["appends, and undoes it on failure"].replace("pop()", "remove(history[-1])"),
+        "The history changed",
+    ),
 }

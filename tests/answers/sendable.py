@@ -20,7 +20,10 @@ RIGHT = {
 WRONG = {
     "sends the timestamp": ("def sendable(messages): return list(messages)", "`timestamp`"),
     "removes only the timestamp": (edit("key in known", "key != 'timestamp'"), "private key"),
-    "drops None": (edit("key in known", "key in known and value is not None"), "lost `content`"),
+    "drops None": (
+        edit("key in known", "key in known and value is not None"),
+        "even when its value is empty or None",
+    ),
     "drops tool calls": (edit('"tool_calls", ', ""), "lost `tool_calls`"),
     "invents keys": (
         edit(
@@ -39,4 +42,9 @@ WRONG = {
         """,
         "stored messages were changed",
     ),
+    "drops tool_calls=None": (
+        edit("key in known", "key in known and (value is not None or key == 'content')"),
+        "lost `tool_calls`",
+    ),
+    "invents a content": (edit("[{key", "[{'content': None} | {key"), "gained the key `content`"),
 }

@@ -46,4 +46,8 @@ WRONG = {
         "changed the list",
     ),
     "the course's own": ("from memorylab import split_turns", "course's own"),
+    "drops empty texts": (
+        edit("is_instruction(message)", "is_instruction(message) or message['content'] == ''"),
+        "missing",
+    ),
 }

@@ -121,4 +121,8 @@ WRONG = {
     ),
     "returns its input": (edit(RESULT, f"{RESULT} if dropped else messages"), "Return a new list"),
     "the course's own": ("truncate_to_budget = memorylab.truncate_to_budget", "course's own"),
+    "counts the instructions for gpt-4o": (
+        edit("(message)], model)", "(message)])"),
+        "`model` passed on",
+    ),
 }

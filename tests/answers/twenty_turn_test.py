@@ -1,5 +1,15 @@
 from support.answers import edit
 
+BY_KEY = """
+    def test_twenty_turns(make_memory):
+        memory = make_memory("Hi", 4)
+        for i, turn in enumerate(chat.turns):
+            expected = [system("Hi"), *flatten(chat.turns[:i][-4:]), turn[0]]
+            request = memory.context(turn[0]["content"])
+            assert [m["{key}"] for m in request] == [m["{key}"] for m in expected]
+            memory.add(turn)
+"""
+
 RIGHT = {
     "against a deque, with pytest.fail": """
         import pytest
@@ -35,4 +45,7 @@ WRONG = {
         "inside the loop",
     ),
     "only fifteen turns": (edit("enumerate(chat.turns)", "enumerate(chat.turns[:15])"), "all 20"),
+    "skips the first turns": (edit("assert memory", "assert done < 4 or memory"), "still filling"),
+    "only the roles": (BY_KEY.format(key="role"), "not only its role"),
+    "only the texts": (BY_KEY.format(key="content"), "not only their text"),
 }

@@ -4,6 +4,7 @@ from typing import Any
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.rules import scenarios
 from autograder.rules.memories import framed, fresh_lists, own_state
+from autograder.rules.requests import as_request
 from autograder.rules.verbatim import add_is_enough, drive_verbatim, wrong_history
 from memorylab.messages import Turn
 from memorylab.shop.conversations import pasted_log
@@ -13,8 +14,10 @@ def cases(random: Random) -> list[Case]:
     def case(kind: str, call: str, turns: list[Turn]) -> Case:
         return Case(kind, call, {"system_prompt": scenarios.system_prompt(random), "turns": turns})
 
+    first = case("plain", "In a chat of 5 turns:", scenarios.plain_turns(random, 5))
     return [
-        case("plain", "In a chat of 5 turns:", scenarios.plain_turns(random, 5)),
+        first,
+        Case("long", "", first.given | {"repeats": 400}),
         case("plain", "When the customer repeats a message:", scenarios.repetitive_turns(random)),
         case(
             "shapes",
@@ -25,8 +28,22 @@ def cases(random: Random) -> list[Case]:
     ]
 
 
-def drive(answer: Any, system_prompt: str, turns: list[Turn]) -> dict[str, Any]:
-    return drive_verbatim(lambda: answer(system_prompt), turns)
+def drive(answer: Any, system_prompt: str, turns: list[Turn], repeats: int = 0) -> dict[str, Any]:
+    veteran = answer(system_prompt)
+    for turn in turns * repeats:
+        veteran.add(list(turn))
+    held = len(as_request(veteran.context("Anything else?"))) - 2
+    return drive_verbatim(lambda: answer(system_prompt), turns) | {"held": held}
+
+
+@rule("no hidden limit", "long")
+def unlimited(given: Given, seen: Any) -> Finding:
+    added = 2 * len(given["turns"]) * given["repeats"]
+    if seen["held"] == added:
+        return None
+    return (
+        f"After {added:,} messages, the request held {seen['held']:,} of them. A buffer keeps all."
+    )
 
 
 def every_turn(given: Given, seen: Any) -> Finding:
@@ -46,6 +63,7 @@ EXERCISE = Exercise(
         rule(
             "turns of any length", "shapes", if_crash="A turn is not always two messages.", weight=2
         )(every_turn),
+        unlimited,
         fresh_lists,
         add_is_enough,
         own_state,

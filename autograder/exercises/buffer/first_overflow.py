@@ -19,6 +19,8 @@ def cases(random: Random) -> list[Case]:
     sizes = [*map(count_tokens, requests_of(prompt, turns))]
     middle, room = random.choice(sizes[4:8] + sizes[9:12]), random.randint(50, 80)
 
+    repeats = scenarios.repetitive_turns(random)
+
     def case(kind: str, window: int, reply_room: int, turns: list[Turn] = turns) -> Case:
         given = {
             "system_prompt": prompt,
@@ -36,6 +38,8 @@ def cases(random: Random) -> list[Case]:
         case("exact", middle + room, room),
         case("exact", sizes[-1] + room - 1, room),
         case("exact", sizes[0] + room - 1, room),
+        case("exact", sizes[2] + room, room),  # turn 3 calls a tool, after its request is sent
+        case("exact", count_tokens(requests_of(prompt, repeats)[3]) - 1, 0, repeats),
         case("fits", sizes[-1] + room, room),
         case("fits", 1000, room, turns=[]),
     ]
@@ -60,17 +64,20 @@ def right_turn(given: Given, seen: Any) -> Finding:
         return None
     if expected is None and not (seen and 0 < seen <= len(sizes)):
         return f"It returned {seen}, but every request fits. Return None then."
-    if room and seen == first_over(window):
+    turn = expected or seen
+    if seen is None and expected == len(sizes) and sizes[-1] == window - room + 1:
+        likely = "Is the last turn measured too, with room kept for the reply?"
+    elif room and seen == first_over(window):
         likely = "Is room kept for the reply?"
     elif seen == first_over(window - room - 1):
-        likely = "A request that fills the window exactly still fits."
+        turn, likely = seen, "A request that fills the window exactly still fits."
+        likely += " The turn's own tool calls come later." * (len(given["turns"][seen - 1]) > 2)
     elif seen is not None and (expected is None or seen == expected - 1):
         likely = (
             "Turns count from 1, and a turn's request holds its question but not yet its answer."
         )
     else:
         likely = "Count the system prompt, every message of the earlier turns, and the question."
-    turn = expected or seen
     needs = f"Turn {turn} needs {sizes[turn - 1]} + {room} = {sizes[turn - 1] + room} tokens."
     return Failure(
         f"It returned {seen}; the answer is {expected}. {needs} {likely}",

@@ -15,6 +15,7 @@ def cases(random: Random) -> list[Case]:
 
     plain = [system("Be brief."), *flatten(scenarios.plain_turns(random, 2))]
     named = [{"role": "user", "name": "maya", "content": "Hi"}, assistant("")]
+    named += [assistant("Hello") | {"tool_calls": None}, {"role": "assistant", "tool_calls": []}]
     tools = [*named, *scenarios.shop_turns(random, 3)[2]]
     other = random.choice(["agent_note", "channel", "risk_score"])
     return [

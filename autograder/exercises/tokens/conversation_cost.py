@@ -23,6 +23,7 @@ def cases(random: Random) -> list[Case]:
         ("many", "For six turns:", [prompt, *flatten(turns)]),
         ("many", "For a chat with repeated messages:", flatten(scenarios.repetitive_turns(random))),
         ("uneven", "With a greeting, and unanswered questions:", uneven),
+        ("uneven", "With two greetings, and no system message:", scenarios.GREETING * 2),
         ("uneven", "Before the first reply:", [prompt, user("Hello?")]),
     ]
     return [Case(kind, call, {"messages": chat, "price": price}) for kind, call, chat in situations]
@@ -59,6 +60,8 @@ def right_cost(given: Given, seen: Any) -> Finding:
     general = "Each assistant message is one call, and pays again for every message before it."
     likely = next((cause for *tokens, cause in mistakes if matches(*tokens)), general)
     expected = (read * price.input + written * price.output) / 1e6
+    if seen and any(seen == round(expected, places) for places in range(9)):
+        likely = "Do not round: the fractions of a cent add up."
     return (
         f"It returned {seen:.7g}; expected {expected:.7g}, for {read} tokens in at ${price.input} "
         f"and {written} out at ${price.output}. {likely}"

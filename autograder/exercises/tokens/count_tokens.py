@@ -50,7 +50,7 @@ def cases(random: Random) -> list[Case]:
         ending(
             "content",
             "With a list of text parts:",
-            {"role": "user", "content": parts("Gay", "o, please")},
+            {"role": "user", "content": parts("Gay", "o, order 48", "21")},
         ),
         ending("content", "With a picture among the parts:", {"role": "user", "content": pieces}),
         ending("special", "With `<|endoftext|>` in a question:", user(special)),

@@ -6,29 +6,36 @@ from autograder.checking.driving import brief, snapshot
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.rules import scenarios
 from autograder.rules.requests import as_messages
-from memorylab.messages import Message, assistant, system, user
+from memorylab.messages import Message, assistant, flatten, system, user
 from memorylab.model.client import practice_client
 
-WINDOW = 300
+WINDOW = 3000
+MODEL = "gpt-4o"
 
 
 def cases(random: Random) -> list[Case]:
     history = [system(scenarios.system_prompt(random))]
-    introduction = scenarios.shop_turns(random, 1)[0][0]["content"]
-    questions = [introduction, "What is my name?", "What is my name?"]
+    turns = scenarios.plain_turns(random, 40)
+    questions = [turns[0][0]["content"], "What is my name?", "What is my name?"]
+    so_far = [*history, *flatten(turns)]
+
+    def case(kind: str, call: str, history: list[Message], *questions: str, **more: bool) -> Case:
+        return Case(kind, call, {"history": history, "questions": list(questions), **more})
+
     return [
-        Case("chat", "Over three calls:", {"history": history, "questions": questions}),
-        Case("chat", "From an empty history:", {"history": [], "questions": questions[:2]}),
-        Case(
-            "refused",
-            "When the API refuses:",
-            {"history": history, "questions": ["help " * WINDOW]},
-        ),
+        case("chat", "Over three calls:", history, *questions),
+        case("chat", "From an empty history:", [], questions[0]),
+        case("chat", "After 40 turns:", so_far, questions[1]),
+        case("fails", "When the API refuses:", history, "help " * WINDOW),
+        case("fails", "When the network is down:", so_far[:5], questions[0], offline=True),
     ]
 
 
-def drive(answer: Any, history: list[Message], questions: list[str]) -> list[dict[str, Any]]:
-    from openai import BadRequestError
+def drive(
+    answer: Any, history: list[Message], questions: list[str], offline: bool = False
+) -> list[dict[str, Any]]:
+    import httpx2
+    from openai import APIConnectionError, BadRequestError
 
     client = practice_client(WINDOW)
     create = client.chat.completions.create
@@ -36,6 +43,9 @@ def drive(answer: Any, history: list[Message], questions: list[str]) -> list[dic
 
     def watched(**options: Any) -> Any:
         steps[-1]["sent"].append(snapshot(options.get("messages")))
+        steps[-1]["model"] = options.get("model")
+        if offline:
+            raise APIConnectionError(request=httpx2.Request("POST", client.base_url))
         response = create(**options)
         steps[-1]["reply"] = response.choices[0].message.content
         return response
@@ -47,8 +57,8 @@ def drive(answer: Any, history: list[Message], questions: list[str]) -> list[dic
             try:
                 returned = answer(client, history, question)
                 step["returned"] = returned if isinstance(returned, str) else [brief(returned)]
-            except BadRequestError as error:
-                if error.code != "context_length_exceeded":
+            except (APIConnectionError, BadRequestError) as error:
+                if not offline and error.code != "context_length_exceeded":
                     raise
             step["after"] = as_messages(history, "history", verb="ended up as")
     return steps
@@ -64,13 +74,15 @@ def resends(given: Given, seen: Any) -> Finding:
     for number, (question, step) in enumerate(zip(given["questions"], seen, strict=True), 1):
         if len(step["sent"]) != 1:
             return f"Call {number} asked the model {len(step['sent'])} times. Ask it once."
+        if step["model"] != MODEL:
+            return f'Call {number} asked for the model {brief(step["model"])}. Ask for "{MODEL}".'
         sent, expected = step["sent"][0], [*step["before"], user(question)]
         if sent != expected:
             likely = (
                 "The model sees only what you send: the whole history, then the question, once."
             )
-            roles, due = ([message["role"] for message in request] for request in (sent, expected))
-            return f"Call {number} sent {roles}; expected {due}. {likely}"
+            roles = [message["role"] for message in sent]
+            return f"Call {number} sent {brief(roles)}; expected {len(expected)} messages. {likely}"
     return None
 
 
@@ -103,12 +115,12 @@ def records(given: Given, seen: Any) -> Finding:
     return None
 
 
-@rule("a failed call records nothing", "refused", guard=True)
+@rule("a failed call records nothing", "fails", guard=True)
 def survives_refusal(given: Given, seen: Any) -> Finding:
     [step] = seen
     if step["after"] != step["before"]:
         return (
-            "The question stayed in the history, so every later call would be refused too. "
+            "The history changed, although there was no reply to record. "
             "Change the history only after the reply has arrived."
         )
     return "The error was swallowed. Let it reach the caller." if "returned" in step else None
@@ -116,7 +128,7 @@ def survives_refusal(given: Given, seen: Any) -> Finding:
 
 def warm_up() -> None:
     practice_client().chat.completions.create(
-        model="gpt-4o", messages=[{"role": "user", "content": "Which bean?"}]
+        model=MODEL, messages=[{"role": "user", "content": "Which bean?"}]
     )
 
 

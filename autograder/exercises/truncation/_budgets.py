@@ -44,7 +44,8 @@ def cases(random: Random) -> list[Case]:
         question,
         note,
     ]
-    indonesian = [prompt, *flatten(scenarios.plain_turns(random, 3, "id")), question]
+    petunjuk = system("Jawablah pertanyaan pelanggan dengan singkat dan ramah.")
+    indonesian = [petunjuk, *flatten(scenarios.plain_turns(random, 3, "id")), question]
     repetitive = [prompt, *flatten(scenarios.repetitive_turns(random))]
     return [
         _sweep("plain", "A plain chat", [prompt, *flatten(plain[:3]), question]),

@@ -13,7 +13,7 @@ from autograder.rules.memories import (
     own_state,
     whole_turns,
 )
-from memorylab.messages import Turn, flatten, system
+from memorylab.messages import Turn, assistant, flatten, system
 from memorylab.tokens import count_tokens
 from memorylab.trace import Request
 from memorylab.widgets.context import XRay
@@ -39,15 +39,18 @@ def cases(random: Random) -> list[Case]:
     def size(oldest: int, now: int) -> int:
         return count_tokens([system(prompt), *flatten(turns[oldest:now]), turns[now][0]])
 
-    def case(max_tokens: int, trim_to: int, count: int) -> Case:
+    def case(max_tokens: int, trim_to: int, count: int, turns: list[Turn] = turns) -> Case:
         given = {"system_prompt": prompt, "max_tokens": max_tokens, "trim_to": trim_to}
         call = f"With max_tokens={max_tokens} and trim_to={trim_to}, over {count} turns:"
         return Case("chat", call, given | {"turns": turns[:count]})
 
+    essay = [turns[2][0], assistant("It is a long story. " * 60)]
     return [
         case(random.randint(380, 420), random.randint(180, 220), 30),
         case(size(0, 6), size(4, 7), 10),  # both limits met to the token
         case(size(0, 6) - 1, size(3, 6) - 1, 10),  # and both missed by one
+        case(300, 200, 6, [*turns[:2], essay, *turns[3:6]]),  # even the newest turn has to go
+        case(120, 80, 8, scenarios.repetitive_turns(random)),
     ]
 
 
@@ -57,7 +60,9 @@ def drive(answer: Any, system_prompt: str, max_tokens: int, trim_to: int, turns:
 
 @rule("the 20-turn check, in tokens", guard=True, weight=2)
 def within_budget(given: Given, seen: Any) -> Finding:
-    likely = "Is the whole request measured, with the system prompt and the question?"
+    likely = (
+        "Is the whole request measured, with the system prompt and the question? Every turn may go."
+    )
     return over_budget(given, seen, given["max_tokens"], lambda _: likely)
 
 

@@ -151,7 +151,7 @@ def silent_overflow(attempt: Attempt) -> str | None:
         if attempt.size(attempt.kept) > attempt.budget
         else "dropped the question"
     )
-    return f"the instructions and the newest turn need {needed} tokens, and it {did}. Raise ValueError."
+    return f"what must stay needs {needed} tokens, and it {did}. Raise ValueError."
 
 
 @rule("input unchanged", guard=True)
@@ -159,9 +159,9 @@ def unchanged(given: Given, seen: Any) -> Finding:
     if "chats" in given:
         return None
     if any(result["changed"] for result in seen):
-        return "it changed the list that it was given, so the caller's history is lost. Build a new list."
+        return "on one call it changed the list that it was given, which loses the history. Build a new list."
     if any(result["same_list"] for result in seen):
-        return "it returned the very list that it was given. Return a new list, even when all fits."
+        return "when all fits, it returns the list that it was given. Return a new list then too."
     return None
 
 

@@ -23,6 +23,7 @@ def cases(random: Random) -> list[Case]:
         ("greeting", "With an opening greeting:", [system("Be kind."), greeting[0], *plain[0]]),
         ("greeting", "With a greeting of two messages:", greeting + plain[0]),
         ("edges", "With two user messages in a row:", [user("Hi"), *plain[1], user("Hello?")]),
+        ("edges", "With empty texts:", [user(""), assistant(""), *plain[0]]),
         ("edges", "With no messages:", []),
         ("edges", "With only a system message:", [system("Be brief.")]),
     ]

@@ -9,16 +9,32 @@ from autograder.checking.exercise import Case, Exercise, Finding, Given, Rule, r
 from autograder.rules.verbatim import newest
 from memorylab.messages import Message, Turn, flatten, system, user
 
-# Each fault, with what a test must do in order to catch it.
+# Each rule's faulty windows, with what a test must do in order to catch them.
 FAULTS = {
-    "never forgets": "Assert that a request holds no more than `max_turns` earlier turns.",
-    "keeps one turn too many": "Assert the exact number of turns, and not a rough limit.",
-    "keeps the oldest turns": "Assert which turns are there, and not only how many.",
-    "loses the system prompt": "Assert that the system prompt is still first once the window is full.",
-    "leaves out the question": "Assert that the question is the last message.",
-    "counts messages": "Use turns with tool calls, and assert that each turn is whole.",
-    "slips once, at turn 13": "Assert inside the loop, on every request.",
-    "slips once, at turn 20": "Send all 20 turns.",
+    "catches too many turns": {
+        "never forgets": "Assert that a request holds no more than `max_turns` earlier turns.",
+        "keeps one turn too many": "Assert the exact number of turns, and not a rough limit.",
+    },
+    "catches the wrong turns": {
+        "keeps the oldest turns": "Assert which turns are there, and not only how many.",
+    },
+    "catches broken turns": {
+        "counts messages": "Use turns with tool calls, and assert that each turn is whole.",
+        "strips the tool calls": "Compare whole messages, and not only their text.",
+    },
+    "catches a wrong system prompt": {
+        "loses the system prompt": "Assert that it is still first once the window is full.",
+        "sends another system prompt": "Compare the whole message, and not only its role.",
+    },
+    "catches a wrong question": {
+        "leaves out the question": "Assert that the question is the last message.",
+        "sends another question": "Compare the whole message, and not only its role.",
+    },
+    "catches a single slip": {
+        "slips once, at turn 13": "Assert inside the loop, on every request.",
+        "slips once, at turn 2": "Assert while the window is still filling, too.",
+        "slips once, at turn 20": "Send all 20 turns.",
+    },
 }
 RIGHT = ("right", "right, and returns copies")
 
@@ -33,14 +49,21 @@ class _Window:
 
     def context(self, question: str) -> list[Message]:
         fault, turns, count = self._fault, self._turns, self._max_turns
-        if fault in ("keeps one turn too many", f"slips once, at turn {len(turns) + 1}"):
+        if fault == "keeps one turn too many":
             count += 1
         history = {
             "never forgets": flatten(turns),
             "keeps the oldest turns": flatten(turns[:count]),
             "counts messages": flatten(turns)[-2 * count :],
+            f"slips once, at turn {len(turns) + 1}": flatten(newest(turns, count)[1:]),
         }.get(fault, flatten(newest(turns, count)))
-        request = [system(self._system_prompt), *history, user(question)]
+        if fault == "strips the tool calls":
+            history = [{"role": m["role"], "content": m["content"]} for m in history]
+        first = system(
+            "Be rude." if fault == "sends another system prompt" else self._system_prompt
+        )
+        last = user("Pardon me?" if fault == "sends another question" else question)
+        request = [first, *history, last]
         if fault == "loses the system prompt" and len(turns) > count:
             return request[1:]
         if fault == "leaves out the question":
@@ -49,7 +72,7 @@ class _Window:
 
 
 def cases(random: Random) -> list[Case]:
-    windows = [*RIGHT, *FAULTS]
+    windows = [*RIGHT, *(fault for faults in FAULTS.values() for fault in faults)]
     return [Case("line-up", "", {"windows": random.sample(windows, len(windows))})]
 
 
@@ -77,13 +100,14 @@ def passes_right(given: Given, seen: Any) -> Finding:
     return None
 
 
-def catches(fault: str) -> Rule:
+def catches(name: str) -> Rule:
     def judge(given: Given, seen: Any) -> Finding:
-        if not seen[fault]:
-            return f"Your test passes a window that {fault}. {FAULTS[fault]}"
+        for fault, advice in FAULTS[name].items():
+            if not seen[fault]:
+                return f"Your test passes a window that {fault}. {advice}"
         return passes_right.judge(given, seen)  # a test that fails everything catches nothing
 
-    return Rule(f"catches: {fault}", judge)
+    return Rule(name, judge)
 
 
 EXERCISE = Exercise(
