@@ -107,7 +107,7 @@ budget_shares(share_budget)
 # %% [markdown]
 # ### Exercise: a file for each user
 #
-# *About 2 lines, 5 minutes.* Return a path directly inside `folder`, without touching the disk. An id is any string, of any length.
+# *About 2 lines, 5 minutes.* Return a path directly inside `folder`, without touching the disk. An id is any text, of any length.
 #
 # - The same id always gives the same path, after a restart too.
 # - Different ids never share a file, even on a disk that ignores case.
@@ -269,7 +269,7 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # |---|---|
 # | Request | A new list: the system prompt first, the question last, and no tool call parted from its result. |
 # | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. |
-# | Working | The two newest turns of the open conversation, word for word, when there is room. |
+# | Working | The two newest turns of the open conversation, word for word. If there is room for only one, the newer. |
 # | Episodic | `end_session()` closes a conversation. `summarize("", messages)` gives its summary. A question about that conversation, or the one before it, gets its summary. |
 # | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. |
 # | Updates | When a fact has changed, the request carries the newer statement. |
@@ -463,7 +463,7 @@ playground(SupportBot, ThreeLayerMemory)
 #
 # A chat shows that a memory can work. To learn how often, ask many questions whose evidence you know. **Recall** is the share of that evidence that reaches the request. No model has to answer, so it is free to measure and the same every time.
 #
-# Every strategy in the course now plays one customer's whole year at three budgets, which takes a few seconds. The stores of lessons 07 and 08 are absent because they change where turns are kept, not which are sent.
+# Every strategy in the course now plays all three customers' years at three budgets, which takes up to half a minute. The stores of lessons 07 and 08 are absent because they change where turns are kept, not which are sent.
 
 # %% tags=["skip-execution", "varies"] still="13_arena"
 from memorylab.widgets.arena import arena
@@ -478,12 +478,12 @@ arena(ThreeLayerMemory)
 # 3. Drop the **Budget** to 250. Three layers have fixed costs, and in so small a budget plain search can win.
 # 4. Choose Budi, who writes in Indonesian. What has become of the English model's vectors?
 #
-# There are only about 20 questions a customer, so one question moves a score by 5 points. Trust the large gaps.
+# A customer has only about 20 questions, so one question moves their score by 5 points. Trust the large gaps.
 
 # %% [markdown]
 # ### Your own conversations
 #
-# The best memory depends on what your users ask, so bring a file. It can be JSON or JSON Lines in OpenAI's format, up to 2 MB and 3,000 messages, and it never leaves your machine. Each conversation is one session, and `"user"` says whose it is.
+# The best memory depends on what your users ask, so bring a file. It can be JSON or JSON Lines in OpenAI's format, up to 2 MB, 3,000 messages and 50 people, and it never leaves your machine. Each conversation is one session, and `"user"` says whose it is.
 #
 # ```json
 # {"user": "ana", "messages": [{"role": "user", "content": "My locker is K-17."}, {"role": "assistant", "content": "Noted."}]}
@@ -494,6 +494,8 @@ arena(ThreeLayerMemory)
 
 # %% tags=["skip-execution"]
 from IPython.display import display
+
+from memorylab.widgets.arena import arena
 
 my_file = None  # such as "chats.jsonl", beside this notebook
 

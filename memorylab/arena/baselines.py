@@ -11,7 +11,6 @@ from memorylab.tokens import count_tokens, message_tokens
 from memorylab.vector_store import scratch_collection
 from memorylab.word_vectors import Vector
 from memorylab.worked.buffer import BufferMemory
-from memorylab.worked.long_term import LongTermMemory
 from memorylab.worked.search import fuse, keyword_scores
 from memorylab.worked.truncation import truncate_to_budget
 
@@ -70,9 +69,11 @@ class SearchMemory:
 class ChromaMemory:
     """Lesson 11: what the user said, in Chroma, recalled above a relevance floor."""
 
-    MOST_FACTS, FLOOR = 50, 0.25
+    MOST_FACTS = 50
 
     def __init__(self, system_prompt: str, budget: int) -> None:
+        from memorylab.worked.long_term import LongTermMemory  # late: it imports Chroma
+
         self.system_prompt, self.budget = system_prompt, budget
         self._open = ExitStack()
         self.facts = LongTermMemory(self._open.enter_context(scratch_collection()))
@@ -82,7 +83,7 @@ class ChromaMemory:
             self.facts.remember("customer", text_of(turn[0]))
 
     def context(self, question: str) -> list[Message]:
-        facts = self.facts.recall("customer", question, self.MOST_FACTS, self.FLOOR)
+        facts = self.facts.recall("customer", question, self.MOST_FACTS)
         found = _top_that_fits(list(map(user, facts)), self.system_prompt, question, self.budget)
         return [system(self.system_prompt), *found, user(question)]
 

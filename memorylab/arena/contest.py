@@ -71,6 +71,11 @@ def play(history: History, entrant: Entrant, budget: int) -> Result:
                 close()
 
 
+def pooled(results: list[Result]) -> Result:
+    """Several histories' results at one budget, as one."""
+    return Result(results[0].budget, [answer for result in results for answer in result.answers])
+
+
 def _ask(memory: Memory, question: Question) -> Answer:
     request = memory.context(question.text)
     return Answer(

@@ -9,6 +9,7 @@ A file holds one record, a list of records, or a record on each line. A record i
 `"user"` on a record says whose it is. Records without it all belong to one person.
 """
 
+import io
 import json
 import reprlib
 from collections import defaultdict
@@ -29,6 +30,7 @@ from memorylab.worked.window import split_turns
 MAX_BYTES = 2_000_000
 MAX_MESSAGES = 3_000  # the arena plays them all many times over
 MAX_QUESTIONS = 500
+MAX_PEOPLE = 50
 NOBODY_NAMED = "you"
 
 Record = TypeVar("Record", bound=BaseModel)
@@ -50,7 +52,7 @@ def parse_conversations(data: bytes, name: str) -> list[History]:
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name} is over the limit of {MAX_BYTES // 10**6} MB. Use a part of it.")
     try:
-        text = data.decode(json.detect_encoding(data))
+        text = io.TextIOWrapper(io.BytesIO(data), json.detect_encoding(data)).read()
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         raise BadInput(f"{name}, line {line}: this is not UTF-8. Save it as UTF-8.") from None
@@ -81,9 +83,11 @@ def _records(values: list[tuple[int, Any]]) -> Iterator[Located]:
 def _histories(records: list[Located]) -> list[History]:
     sessions: dict[str, list[list[Located]]] = defaultdict(list)
     questions: dict[str, list[Located]] = defaultdict(list)
+    first_records: dict[str, Located] = {}
     in_a_run: set[str] = set()  # people whose newest session is made of loose messages
     for record in records:
         owner = NOBODY_NAMED if record.get("user") is None else str(record["user"])
+        first_records.setdefault(owner, record)
         if "messages" in record:
             _validated(ConversationRecord, record)
             sessions[owner].append(record["messages"])
@@ -98,6 +102,7 @@ def _histories(records: list[Located]) -> list[History]:
 
     _refuse_past(MAX_MESSAGES, "messages", [m for s in sessions.values() for c in s for m in c])
     _refuse_past(MAX_QUESTIONS, "questions", [q for asked in questions.values() for q in asked])
+    _refuse_past(MAX_PEOPLE, "people", list(first_records.values()))
     histories = [
         _history(owner, sessions[owner], questions[owner]) for owner in sessions | questions
     ]

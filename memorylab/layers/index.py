@@ -62,7 +62,9 @@ class PassageIndex:
     def _cosines(self, question: str) -> Scores:
         if len(self._vectors) > 1:
             self._vectors = [np.concatenate(self._vectors)]
-        return (self._vectors[0] @ embed([question])[0]).astype(float)
+        # Unlike `@`, this starts no threads, which stall when the machine is busy.
+        cosines: Vector = np.einsum("ij,j->i", self._vectors[0], embed([question])[0])
+        return cosines.astype(float)
 
     def _keyword_scores(self, question: str) -> Scores:
         scores = np.zeros(len(self._passages))
@@ -73,4 +75,4 @@ class PassageIndex:
 
 
 def _z_scores(scores: Scores) -> Scores:
-    return (scores - scores.mean()) / max(float(scores.std()), 1e-6)
+    return (scores - float(scores.mean())) / max(float(scores.std()), 1e-6)

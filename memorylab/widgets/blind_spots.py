@@ -9,7 +9,11 @@ from memorylab.widgets.canvas import BAD, GOOD, GRID, MARGIN, WIDTH, Canvas, Pic
 
 BUDGET = 300
 _MEMORIES = {"Window": "04 Truncation", "Summary": "06 Summary buffer", "Search": "10 Both, fused"}
-_ASKED = ("Which day did you say?", "Where do I live?", "What is the number of my warranty claim?")
+_ASKED = (
+    "Which day did you say?",
+    "When did my sister get married?",
+    "What is the number of my warranty claim?",
+)
 
 
 def blind_spots(maya: History) -> Picture:

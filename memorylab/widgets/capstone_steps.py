@@ -70,7 +70,7 @@ def lending(lend_to_neighbours: Any) -> Live:
         for row, (message, before, after) in enumerate(zip(messages, own, scores, strict=True)):
             y = 56 + 21 * row
             canvas.text(MARGIN, y + 12, message["role"], bold=True)
-            canvas.text(84, y + 12, shorten(text_of(message), 70))
+            canvas.text(84, y + 12, shorten(text_of(message), 64))
             canvas.boxes([(520, y, 70 * before, 15)], fills["its own score"])
             canvas.boxes(
                 [(520 + 70 * before, y, 70 * (after - before), 15)], fills["lent by neighbours"]

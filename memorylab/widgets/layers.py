@@ -28,7 +28,7 @@ FILLS = {
 }
 _ROW = 18
 _LINES_A_LAYER = {attribution.RECALLED: 6, attribution.WORKING: 4, attribution.FRAMING: 0}
-HEIGHT = 440
+HEIGHT = 505
 
 
 def draw_layers(

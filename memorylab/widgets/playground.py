@@ -18,12 +18,14 @@ from memorylab.worked.capstone import ThreeLayerMemory
 from memorylab.worked.support_bot import SupportBot
 
 FIRST_QUESTION = "Where do I live?"
-_DIVIDE, _CHAT_COLUMNS, _CHAT_LINES = 232, 34, 24
+_DIVIDE, _CHAT_COLUMNS, _CHAT_LINES = 232, 34, 28
 
 
 class Playground(Live):
     def __init__(self, desk: FrontDesk, caption: str) -> None:
         self._desk, self._caption = desk, caption
+        for customer in CUSTOMERS:  # now, so that turning to one is instant
+            desk.visit(customer)
         self._customer = choice("Customer", [(c.title(), c) for c in (*CUSTOMERS, "stranger")])
         self._whole_request, self._problem = ipywidgets.HTML(), ipywidgets.HTML()
         self.message = ipywidgets.Text(
@@ -31,21 +33,27 @@ class Playground(Live):
             continuous_update=False,
             layout={"width": "420px"},
         )
-        self.message.observe(lambda _: self._act(self._send), names="value")
+        self.message.observe(lambda _: self._act(self._submit), names="value")
         buttons = [
             self._button("Say goodbye", lambda: desk.goodbye(self._customer.value)),
             self._button("Restart the bot", desk.restart),
         ]
         super().__init__(self._draw_visit, customer=self._customer)
         entry = ipywidgets.HBox([self.message, *buttons], layout={"max_width": "720px"})
-        self.children = (self.children[0], entry, self._problem, self.picture, self._whole_request)
+        self.children: tuple[Any, ...] = (
+            self.children[0],
+            entry,
+            self._problem,
+            self.picture,
+            self._whole_request,
+        )
 
     def _button(self, label: str, action: Callable[[], None]) -> ipywidgets.Button:
         button = ipywidgets.Button(description=label)
         button.on_click(lambda _: self._act(action))
         return button
 
-    def _send(self) -> None:
+    def _submit(self) -> None:
         if text := self.message.value.strip():
             self.message.value = ""
             self._desk.send(self._customer.value, text)

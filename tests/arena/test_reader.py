@@ -30,12 +30,13 @@ CLEAN = lines({"messages": FIRST}, {"messages": SECOND}, QUESTION)
         CLEAN.encode("utf-16"),
         CLEAN.replace("\n", "\r\n"),
         "\n" + CLEAN.replace("\n", "\n \n\n"),
+        CLEAN.replace("\n", "\r"),
         CLEAN.rstrip(),
         lines(FIRST, SECOND, QUESTION),
         json.dumps([{"messages": FIRST}, {"messages": SECOND}, QUESTION], indent=2),
         json.dumps([FIRST, SECOND, QUESTION]),
     ],
-    ids=["bom", "utf-16", "crlf", "blank", "no end", "bare lists", "pretty", "lists"],
+    ids=["bom", "utf-16", "crlf", "blank", "cr", "no end", "bare lists", "pretty", "lists"],
 )
 @pytest.mark.parametrize("name", ["chats.json", "chats.jsonl"])
 def test_ordinary_ways_of_saving_read_the_same(saved, name):
@@ -99,6 +100,11 @@ def test_only_what_a_model_would_read_is_kept():
         ("[" * 100_000, "a.json", "nested too deeply"),
         ("[" * 700 + "]" * 700, "a.json", "line 1: expected a message"),
         (lines(*[user("a")] * 3001), "a.jsonl", "line 3001: the limit is 3,000 messages"),
+        (
+            lines(*({"user": n, "messages": FIRST} for n in range(51))),
+            "a.jsonl",
+            "line 51: .*50 people",
+        ),
         (" " * (reader.MAX_BYTES + 1), "a.json", "over the limit of 2 MB"),
     ],
     ids=lambda value: str(value)[-25:],

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from random import Random
 from typing import Any
 
-from autograder.checking.exercise import Case
+from autograder.checking.exercise import Case, Given
 from memorylab.messages import Turn, assistant, user
 
 Step = dict[str, Any]
@@ -28,7 +28,12 @@ class Story:
         self.steps: list[Step] = []
         self.user_id = "maya"
         self._numbers = iter(rng.sample(range(10_000, 100_000), 300))
-        self.given = {"system_prompt": prompt, "budget": budget, "documents": [], "notes": []}
+        self.given: Given = {
+            "system_prompt": prompt,
+            "budget": budget,
+            "documents": [],
+            "notes": [],
+        }
 
     def case(self, kind: str, call: str, **settings: Any) -> Case:
         return Case(kind, call, self.given | settings | {"steps": self.steps})
@@ -67,15 +72,18 @@ class Story:
         """
         self.do("ask", question=question, tests=tests, wants=list(wants), why=why, **more)
 
-    def end(self, topic: str) -> str:
-        """Close the session. Returns a code that only its summary holds."""
+    def end(self, topic: str, cue: slice = slice(None)) -> str:
+        """Close the session. Returns a code that only its summary holds.
+
+        `cue` picks the user's messages, newest first, from which the summariser learns it.
+        """
         code = self.code("TK")
         cues = []
         for step in reversed([step for step in self.steps if step["user"] == self.user_id]):
             if step["do"] == "end":
                 break
             cues += [m["content"] for m in step.get("turn", []) if m["role"] == "user"]
-        self.given["notes"].append([f"{topic.capitalize()} complaint outcome: {code}.", cues])
+        self.given["notes"].append([f"{topic.capitalize()} complaint outcome: {code}.", cues[cue]])
         self.do("end")
         return code
 
@@ -98,19 +106,22 @@ def layers(rng: Random) -> Case:
     documents.insert(rng.randint(16, 20), f"The kettle engraving tariff is {fee}.")
     about_fee = "What is the kettle engraving tariff?"
     story.ask(about_fee, "documents", [fee], "One of 37 documents says so. Are they searched?")
-    story.chat(3)
+    greeting = story.say("Any spare filters?", f"Yes, {story.code('D')}.")
+    story.ask("Why so few?", "working", greeting, _NEWEST)
+    story.chat(2)
     story.say(f"My gate entry code is {gate}.")
-    first = story.end("invoice")
+    first = story.end("invoice", cue=slice(-1, None))
     story.chat(2)
     story.say("Anything for regulars?", f"Your birthday voucher number is {voucher}.")
-    second = story.end("packaging")
+    second = story.end("packaging", cue=slice(1))
     story.chat(2)
     story.say(f"My office locker label is {locker}.")
     story.chat(8)
     newest = story.offer()
     story.ask("Why so few?", "working", newest, _WORKING)
     story.ask("What was the packaging complaint outcome?", "episodic", [second], _EPISODIC)
-    why = "It is in the summary of the conversation before last. Does a summary replace the others?"
+    why = "It is in the summary of the conversation before last. "
+    why += "Does a summary replace the others, or miss the start of its conversation?"
     story.ask("What was the invoice complaint outcome?", "episodic", [first], why)
     why = "She said it two conversations ago, and no summary has it. Are old turns searched?"
     story.ask("What is my gate entry code?", "semantic", [gate], why)
@@ -209,11 +220,13 @@ def giants(rng: Random) -> Case:
     story = Story(rng, budget=300)
     story.say("The log: " + "error at checkout, retrying. " * 70)
     story.ask("What does the checkout log say?")
+    newest = story.say("Any spare filters?", f"Yes, {story.code('D')}.")
+    story.ask("Why so few?", "working", newest, _NEWEST)
     story.chat(2)
     story.ask("Which error is in the checkout log?")
     story.ask("Tell me all about Toraja.")
     call = "One message and one document are larger than the budget."
-    return story.case("crowded", call, documents=["All about Toraja. " * 90])
+    return story.case("giants", call, documents=["All about Toraja. " * 90])
 
 
 def tools(rng: Random) -> Case:
@@ -239,12 +252,13 @@ def tools(rng: Random) -> Case:
 
 STORIES = (layers, restart, isolation, crowded, giants, tools)
 
+_NEWEST = "That is in the newest turn, which is short. If not every turn fits, drop the oldest."
 _WORKING = (
     "It is in the two newest turns, which a follow-up needs word for word and in order, "
     "though it shares no word with them."
 )
 _EPISODIC = (
-    "Only the summary of her last conversation holds it. Does `end_session` pass that "
+    "Only the summary of her last conversation holds it. Does `end_session` pass all that "
     "conversation to `summarize`, and does the result reach the request?"
 )
 _LEAK = (

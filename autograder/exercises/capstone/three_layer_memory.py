@@ -68,6 +68,7 @@ def well_formed(given: Given, requests: Requests) -> Finding:
     "within budget",
     "layers",
     "crowded",
+    "giants",
     guard=True,
     weight=2,
     if_crash="Leave out or cut what cannot fit.",
@@ -97,8 +98,8 @@ def _missing(given: Given, step: Step, request: list[Message]) -> Finding:
     return None
 
 
-def _recall_rule(name: str, kind: str, tests: str, weight: int = 1) -> Rule:
-    """The questions marked `tests`, in the story `kind`, get what they want and nothing shunned."""
+def _recall_rule(name: str, tests: str, *kinds: str, weight: int = 1) -> Rule:
+    """The questions marked `tests`, in those stories, get what they want and nothing shunned."""
 
     def judge(given: Given, requests: Requests) -> Finding:
         for step, request in _asked(given, requests):
@@ -110,7 +111,7 @@ def _recall_rule(name: str, kind: str, tests: str, weight: int = 1) -> Rule:
                 return finding
         return None
 
-    return Rule(name, judge, on=(kind,), weight=weight)
+    return Rule(name, judge, on=kinds, weight=weight)
 
 
 EXERCISE = Exercise(
@@ -124,11 +125,11 @@ EXERCISE = Exercise(
     rules=(
         well_formed,
         within_budget,
-        _recall_rule("working: the newest turns", "layers", "working"),
-        _recall_rule("episodic: earlier conversations", "layers", "episodic"),
-        _recall_rule("semantic: what was said", "layers", "semantic"),
-        _recall_rule("semantic: documents", "layers", "documents"),
-        _recall_rule("a changed fact", "restart", "updates"),
+        _recall_rule("working: the newest turns", "working", "layers", "giants"),
+        _recall_rule("episodic: earlier conversations", "episodic", "layers"),
+        _recall_rule("semantic: what was said", "semantic", "layers"),
+        _recall_rule("semantic: documents", "documents", "layers"),
+        _recall_rule("a changed fact", "updates", "restart"),
         _recall_rule("survives a restart", "restart", "restart", weight=2),
         _recall_rule("for this user alone", "isolation", "isolation", weight=2),
     ),
