@@ -10,20 +10,8 @@ from functools import partial
 from typing import Any
 
 from autograder import check, finish, hint, solution
-from memorylab import (
-    Memory,
-    Message,
-    Turn,
-    WindowMemory,
-    assistant,
-    connect,
-    conversation,
-    flatten,
-    system,
-    text_of,
-    user,
-    widgets,
-)
+from memorylab import Memory, Message, Turn, assistant, flatten, system, text_of, user
+from memorylab import WindowMemory, connect, conversation, widgets
 from memorylab.worked import summary_parts
 
 # %% [markdown]
@@ -168,9 +156,9 @@ check("write_summary")
 fact_survival(chat, write_summary, client)
 
 # %% [markdown]
-# On the practice model, a prompt that names all five kinds and allows 60 words or more keeps all seven facts.
+# On the practice model, a prompt that names all five kinds, with room for 60 words, keeps all seven facts.
 #
-# On a real model, read the summary under the grid too. The grid looks for the exact words, so "March 14th" counts as lost. And a very small model loses facts, or invents them, whatever the prompt says. This grid is how you would find that out before your customers do.
+# On a real model, read the summary under the grid too. The grid looks for the exact words, so "March 14th" counts as lost. And a very small model loses facts, or invents them, whatever the prompt says. This grid is how you would find that out before your customers do. To try a free one, run `memorylab serve-model` in a terminal, put `%env MEMORYLAB_MODEL=local` above `client = connect()`, and run the cells again. The course's `docs/models.md` covers OpenAI and Ollama.
 
 # %% [markdown]
 # ## The summary in the request

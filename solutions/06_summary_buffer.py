@@ -9,26 +9,13 @@ from collections.abc import Callable
 from functools import partial
 
 from autograder import check, finish, hint, solution
-from memorylab import (
-    Message,
-    Turn,
-    WindowMemory,
-    clip_text,
-    connect,
-    conversation,
-    count_tokens,
-    flatten,
-    message_tokens,
-    system,
-    text_tokens,
-    truncate_to_budget,
-    user,
-    widgets,
-)
+from memorylab import Message, Turn, flatten, system, user
+from memorylab import clip_text, count_tokens, message_tokens, text_tokens, truncate_to_budget
+from memorylab import WindowMemory, connect, conversation, widgets
 from memorylab.worked import compaction
 
 # %% [markdown]
-# ## Two memories, two failures
+# ## Three faults
 #
 # Maya chats for 40 turns, and in turn 17 she pastes an error log. Each request may take 500 tokens. The pictures in this lesson summarise on the practice model, so they are instant and free.
 
@@ -39,7 +26,7 @@ from memorylab.widgets.strategies import compare_strategies
 from memorylab.worked.summary import SummaryMemory, write_summary
 
 chat = conversation(40)
-chat.turns[16] = pasted_log(lines=12)
+chat.turns[16] = pasted_log(lines=14)
 
 
 def rivals() -> dict:
@@ -261,20 +248,23 @@ widgets.x_ray(SummaryBufferMemory, chat, summarize=summariser, max_tokens=500, l
 compare_strategies(chat, rivals(), limit=500, yours=SummaryBufferMemory)
 
 # %% [markdown]
-# The summary buffer keeps the same facts as `SummaryMemory` with a fraction of its calls, and it alone stays within the limit. Move **Turn** to 17 to see what gave way to the log.
+# The summary buffer keeps the same facts as `SummaryMemory` with a fraction of its calls, and it alone stays within the limit. Move **Turn** to 17 to see what it gave up, for that one request, to fit the log.
 #
-# The window is still the cheapest in *all tokens*. If your chats are short, or old turns never matter, it is the right choice.
+# Summarising is not free, and the window still spends the fewest tokens in all. If your chats are short, or old turns never matter, it is the right choice.
 #
-# Here is the whole bot, on whichever model you have set. It reads the first 20 turns, and shows its notes.
+# Here is the whole bot, on whichever model you have set. It reads the first 20 turns, and answers from its notes. With a real model, the answer is only as good as they are.
 
 # %% tags=["skip-execution"]
-from IPython.display import display
-
+client = connect()
 try:
-    memory = SummaryBufferMemory(chat.system_prompt, partial(write_summary, connect()), 500)
+    memory = SummaryBufferMemory(chat.system_prompt, partial(write_summary, client), 500)
     for turn in chat.turns[:20]:
         memory.add(turn)
-    display(widgets.show(memory.context("When does the present have to arrive?")))
+    request = memory.context("When does the present have to arrive?")
+    reply = client.chat.completions.create(
+        model="gpt-4o", messages=request, max_completion_tokens=60
+    )
+    print(f"{request[1]['content']}\n\nThe bot: {reply.choices[0].message.content}")
 except NotImplementedError:
     print("Finish `SummaryBufferMemory`, then run this cell again.")
 
@@ -292,13 +282,13 @@ beside_langchain(SummaryBufferMemory, chat, limit=500)
 # | In LangChain | What it does | What to notice |
 # |---|---|---|
 # | `ConversationSummaryMemory` | Keeps a summary and no turns: your `SummaryMemory` with `max_turns=0` | A model call on every turn |
-# | `ConversationSummaryBufferMemory` | Keeps turns up to a token limit, and summarises the rest | Its limit leaves out the summary and the question. It has one mark, not two, so it calls often. It drops turns *before* summarising, so a failed call loses them |
+# | `ConversationSummaryBufferMemory` | Keeps turns up to a token limit, and summarises the rest | Its limit leaves out the summary and the question. It has one mark, not two, so it calls often. It cuts between messages, so it can part a question from its reply. It drops turns *before* summarising, so a failed call loses them |
 # | `trim_messages` | Drops the oldest messages, like `truncate_to_budget` | Within the limit, with no calls, and no memory of what it dropped |
 # | `SummarizationMiddleware` | Summarises inside an agent. Its `trigger` and `keep` are your `high` and `low` | The closest to yours. But `trigger` only says when to summarise: nothing cuts a summary that comes back too long |
 #
 # Whichever library you use, you now know what to ask of it: what does its limit count, how often does it call the model, and what happens when that call fails?
 #
-# > **In production.** Summarise after the reply has gone out, so that the customer never waits for it, and use a cheaper model than the one that answers. Cap the size of a message when it arrives: a single turn that is too large for the summariser fails every time. Some APIs will do this work for you, such as compaction in OpenAI's Responses API, but then you cannot choose or read what is kept.
+# > **In production.** Summarise after the reply has gone out, so that the customer never waits for it, and use a cheaper model than the one that answers. Cap the size of a message when it arrives: a single turn that is too large for the summariser fails every time. Some APIs will do this work for you, such as compaction in OpenAI's Responses API, but then you have less say in what is kept.
 
 # %% [markdown]
 # ## Questions

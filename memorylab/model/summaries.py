@@ -94,9 +94,10 @@ def summarise(messages: list[Message]) -> str:
     notes = list({note.sentence: note for note in _notes(_lines(messages))}.values())
 
     # The kinds take turns until the words run out: first what is the customer's own, newest first.
-    ranked = sorted(notes[::-1], key=lambda note: not _THEIR_OWN.search(note.sentence))
+    ranked = sorted(notes, key=lambda note: bool(_THEIR_OWN.search(note.sentence)))
     queues = [
-        [(kind, note) for note in ranked if kind in note.kinds] for kind in kinds_named(prompt)
+        [(kind, note) for note in reversed(ranked) if kind in note.kinds]
+        for kind in kinds_named(prompt)
     ] or [[("said", note) for note in reversed(notes)]]
     kept: dict[Note, str] = {}
     for kind, note in (offer for offers in zip_longest(*queues) for offer in offers if offer):

@@ -19,7 +19,8 @@ from memorylab.widgets.canvas import BAD, FAINT, GRID, INK, MARGIN, SERIES, WIDT
 from memorylab.widgets.controls import Live, slider, yours_or_ours
 from memorylab.widgets.plot import Plot
 
-_COLUMNS = {"this request": 368, "largest": 446, "summary calls": 542, "all tokens": 622}
+_COLUMNS = {"this request": 372, "largest": 440, "summary calls": 548, "all tokens": 628}
+_YOURS = "SummaryBufferMemory"
 _TABLE_TOP, _ROW = 292, 22
 
 
@@ -59,7 +60,7 @@ def compare_strategies(
         run, caption = yours_or_ours(
             yours, lambda answer: measure(answer(chat.system_prompt, summarize, limit), chat)
         )
-        runs = {"SummaryBufferMemory": run} | runs
+        runs = {_YOURS: run} | runs
     last = len(chat.turns)
     return Live(
         lambda turn: draw_runs(chat, runs, limit, turn, caption), turn=slider("Turn", last, 1, last)
@@ -88,7 +89,8 @@ def draw_runs(chat: Conversation, runs: dict[str, Run], limit: int, turn: int, c
 
     stated = sum(fact.turn <= turn for fact in chat.facts)
     for row, (name, run) in enumerate(runs.items()):
-        series, y = row % len(SERIES), _TABLE_TOP + (row + 1) * _ROW
+        # The first style is kept for the learner's, so the others look the same with or without it.
+        series, y = (row + (_YOURS not in runs)) % len(SERIES), _TABLE_TOP + (row + 1) * _ROW
         colour, dashes = SERIES[series]
         plot.curve(run.sizes, series)
         canvas.dot(plot.x(turn), plot.y(run.sizes[turn - 1]), colour=colour)

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable
-from memorylab import Message, Turn, clip_text, count_tokens, flatten, message_tokens, system, truncate_to_budget, user
+from memorylab import Message, Turn, flatten, system, user
+from memorylab import clip_text, count_tokens, message_tokens, truncate_to_budget
 from memorylab.worked import compaction
 
 

@@ -106,11 +106,11 @@ WRONG = {
             "first, *rest = truncate_to_budget(everything, self.max_tokens)\n"
             "        return [first, *notes, *rest]",
         ),
-        "the limit is",
+        "Is the summary counted",
     ),
     "the summary grows for ever": (
         edit(CLIP_ON_ADD, "summary", CLIP_ON_SEND, "self.summary", FIT, "return everything"),
-        "Is it counted, and cut when too long?",
+        "cut when it is too long",
     ),
     "the summary is cut by characters": (
         edit(CLIP_ON_ADD, "summary", CLIP_ON_SEND, "self.summary[: max(0, share) * 8]"),
@@ -118,9 +118,9 @@ WRONG = {
     ),
     "the question is not counted": (
         edit(FIT, "return [*truncate_to_budget(everything[:-1], self.max_tokens), user(question)]"),
-        "Do the turns and summary make way?",
+        "Is the question counted?",
     ),
-    "one token over": (edit(FIT, FIT.replace("max_tokens", "max_tokens + 3")), "the limit is"),
+    "one token over": (edit(FIT, FIT.replace("max_tokens", "max_tokens + 1")), "only just over"),
     "a kept tail over budget": (
         edit(
             "for batch in compaction.in_batches(old,",
@@ -128,7 +128,7 @@ WRONG = {
             FIT,
             "return everything if len(self.turns) == 1 else " + FIT.removeprefix("return "),
         ),
-        "the limit is",
+        "even the newest",
     ),
     "turns are dropped before the summary succeeds": (
         edit(DELETE, "pass", "            try:", f"            {DELETE}\n            try:"),

@@ -11,7 +11,7 @@ from IPython.utils.capture import capture_output
 
 from memorylab import user
 from memorylab.errors import BadInput, Unavailable
-from memorylab.model import local, spend
+from memorylab.model import local, setting, spend
 from memorylab.model.client import connect, practice_client, practice_only
 from memorylab.model.setting import OPENAI_URL, chosen_model
 
@@ -69,6 +69,21 @@ def test_the_same_lesson_code_reaches_the_chosen_model(server):
         "messages": [user("Hi")],
         "max_completion_tokens": 9,
     }
+
+
+def test_ollama_gets_the_cap_under_the_name_that_it_knows(server, monkeypatch):
+    monkeypatch.setattr(setting, "OLLAMA_URL", chosen_model().url)
+    monkeypatch.setenv("MEMORYLAB_MODEL", "ollama:llama3.2")
+    ask(connect(), max_completion_tokens=9)
+    assert server.received[0][1] == {"model": "llama3.2", "messages": [user("Hi")], "max_tokens": 9}
+
+
+def test_openai_gets_the_openai_key(server, monkeypatch):
+    monkeypatch.setattr(setting, "OPENAI_URL", chosen_model().url)
+    monkeypatch.setenv("MEMORYLAB_MODEL", "openai:gpt-4o-mini")
+    monkeypatch.setenv("OPENAI_API_KEY", "sk-chosen")
+    ask(connect())
+    assert server.received[0][0]["Authorization"] == "Bearer sk-chosen"
 
 
 def test_an_openai_key_never_reaches_another_server(server, monkeypatch):

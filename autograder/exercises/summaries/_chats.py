@@ -1,6 +1,7 @@
 """Chats whose messages are numbered, so that a check can follow each one wherever it goes."""
 
 import re
+from functools import lru_cache
 from random import Random
 
 from memorylab.messages import Message, Turn, assistant, text_of, user
@@ -55,8 +56,15 @@ def padded(message: Message, tokens: int) -> Message:
 
 def place_of(message: Message) -> Place | None:
     """Where in the chat a message comes from; None for a prompt, a summary or a last question."""
-    text = text_of(message)
-    found = _NUMBER.search(text) if message.get("tool_calls") else _NUMBER.match(text)
+    if message.get("tool_calls"):
+        return _place(text_of(message).partition('": "')[2])
+    content = message.get("content")
+    return _place(content if isinstance(content, str) else text_of(message))
+
+
+@lru_cache(maxsize=4096)
+def _place(text: str) -> Place | None:
+    found = _NUMBER.match(text)
     return (int(found[1]), int(found[2])) if found else None
 
 

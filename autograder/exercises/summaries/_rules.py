@@ -54,7 +54,7 @@ def summarised(given: Given, steps: list[Step], too_large: float = float("inf"))
     A turn over `too_large` tokens may have been shortened on its way.
     """
     turns: list[Turn] = given["turns"]
-    expected = places_in(flatten(turns))
+    expected, sizes = places_in(flatten(turns)), [size(turn) for turn in turns]
     done = 0
     for call in (call for step in steps for call in step["calls"]):
         where = f"On turn {call['turn']}, `summarize` was given"
@@ -65,7 +65,7 @@ def summarised(given: Given, steps: list[Step], too_large: float = float("inf"))
             if place != due:
                 return f"{where} {_out_of_order(place, due, places, expected[:done], given)}"
         for message in call["messages"]:
-            if (at := place_of(message)) and size(turns[at[0] - 1]) <= too_large:
+            if (at := place_of(message)) and sizes[at[0] - 1] <= too_large:
                 original = turns[at[0] - 1][at[1] - 1]
                 if text_of(original) not in text_of(message):
                     return f"{where} turn {at[0]} with its text changed. Pass it on as it is."
@@ -98,6 +98,10 @@ def summary_missing(step: Step, latest: int, style: str) -> str | None:
     if mark(latest) not in text:
         if any(mark(earlier) in text for earlier in range(latest)):
             return "carries an old summary and none of the newest. Each result replaces the last."
+        if style != "brief":
+            return (
+                "has no trace of the summary. If it is too long, send as much as there is room for."
+            )
         return "has no trace of the summary. Is the result of `summarize` kept, and then sent?"
     if style == "brief" and text.count(mark(latest)) < summary_text(style, latest).count("memo"):
         return "carries only part of a summary of two lines, though there is room for it all."

@@ -93,6 +93,7 @@ def watch(
             memory.add(snapshot(turn))
         summariser.turn += 1
         for question in last_questions:
+            summariser.count_this_turn = 0
             ask(question)
         if brimful_question:
             with suppress(ValueError):  # with no token to spare, an honest refusal will do

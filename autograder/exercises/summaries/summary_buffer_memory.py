@@ -4,116 +4,61 @@ The contract leaves the design open: when to summarise, how much to keep, where 
 and how it is cut. So recent turns and the summary are demanded only where there is ample room.
 """
 
-from random import Random
+from itertools import takewhile
 
-from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
+from autograder.checking.exercise import Exercise, Finding, Given, rule
 from autograder.exercises.summaries import _rules
-from autograder.exercises.summaries._chats import (
-    PROMPT,
-    chat,
-    padded,
-    places_in,
-    size,
-    turns_named,
-)
+from autograder.exercises.summaries._buffer_cases import cases
+from autograder.exercises.summaries._chats import PROMPT, places_in, size, turns_named
 from autograder.exercises.summaries._watching import Step, watch
-from memorylab.messages import Turn, assistant, flatten, system, text_of, user
+from memorylab.messages import flatten, system, text_of, user
 from memorylab.tokens import count_tokens, message_tokens
 
-SMALL_TURN = 1 / 6  # of the room beside the prompt and the question: any design can keep it
+SMALL_TURN = 1 / 10  # of the room beside the prompt and the question: any design can keep it
+MESSAGE_OVERHEAD = 15  # tokens, at most, for a message's frame and a label
+AMPLE_ROOM = 400  # tokens beside the prompt and the question
 NEARLY_FULL = 45  # tokens left, too few to insist on a summary with its label
 WAITING = 1.5  # times the limit: how much may wait for a batch, neither sent nor summarised
 TURNS_A_CALL = 1.6  # trimming just enough gives about 1; the smallest real batch is 2
-
-
-def cases(random: Random) -> list[Case]:
-    def case(kind: str, story: str, turns: list[Turn], limit: int, **script: object) -> Case:
-        return Case(
-            kind, f"{story}, `max_tokens={limit}`.", {"turns": turns, "limit": limit} | script
-        )
-
-    def limit() -> int:
-        return random.randint(560, 640)
-
-    def faulty(fault: str, story: str, **when: object) -> Case:
-        return case(fault, story, chat(random, 40), limit(), fault=fault, restored=8, **when)
-
-    def ever_longer_questions(limit: int) -> Given:
-        room = limit - count_tokens([system(PROMPT)])
-        sizes = [20, room // 2, room * 3 // 4, room - 60, room - 40, room]
-        *questions, brimful = (padded(user("Read this:"), tokens)["content"] for tokens in sizes)
-        return {"last_questions": questions, "brimful_question": brimful}
-
-    roomy, tight, awkward_limit = limit(), random.randint(220, 260), limit()
-    awkward = chat(random, 28)
-    awkward[0] = [assistant("[1.1] Welcome to Senja Coffee! How can I help?")]
-    awkward[13][2] = padded(awkward[13][2], awkward_limit + 50)
-    awkward[20][0] = padded(awkward[20][0], awkward_limit // 2)
-    return [
-        case("healthy", "The 20-turn check", chat(random, 20), 500),
-        case("steady", "48 short turns", chat(random, 48, plain=True), 800, restored=18),
-        case(
-            "healthy",
-            "Each summary is longer than the limit, and the last questions are long",
-            chat(random, 22),
-            roomy,
-            style="verbose",
-            **ever_longer_questions(roomy),
-        ),
-        case(
-            "healthy",
-            "Each summary is longer than the one before, and the last questions are long",
-            chat(random, 20),
-            tight,
-            style="growing",
-            **ever_longer_questions(tight),
-        ),
-        case(
-            "healthy",
-            "Turn 14 has a tool result larger than the limit, and turn 21 a long question",
-            awkward,
-            awkward_limit,
-            restored=12,
-        ),
-        faulty("raises", "`summarize` raises on its first and third calls", on_calls=[1, 3]),
-        faulty(
-            "raises",
-            "`summarize` is verbose, and raises from turn 16 to turn 26",
-            on_turns=list(range(16, 27)),
-            style="verbose",
-        ),
-        faulty("empty", '`summarize` returns "" on its second call', on_calls=[2]),
-    ]
 
 
 def _room(given: Given, step: Step) -> int:
     return int(given["limit"]) - count_tokens([system(PROMPT), user(step["question"])])
 
 
+def _parts(step: Step) -> dict[str, int]:
+    turns, question = size(_rules.history_in(step)), message_tokens(step["request"][-1])
+    summary = count_tokens(step["request"]) - turns - question - count_tokens([system(PROMPT)])
+    return {"turns": turns, "summary": summary, "question": question}
+
+
 def within_budget(given: Given, steps: list[Step]) -> Finding:
-    for step in steps:
-        if (sent := count_tokens(step["request"])) <= given["limit"]:
-            continue
-        turns, question = size(_rules.history_in(step)), message_tokens(step["request"][-1])
-        summary = sent - turns - question - count_tokens([system(PROMPT)])
-        if summary > given["limit"] / 2:
-            cause = f"The summary takes {summary} of them. Is it counted, and cut when too long?"
-        elif question > given["limit"] / 4:
-            cause = f"The question takes {question} of them. Do the turns and summary make way?"
-        elif given.get("fault"):
-            cause = f"Turns take {turns}. Those that wait for a summary need not all be sent."
-        elif turns > given["limit"]:
-            cause = f"Turns take {turns}. One that cannot fit must be left out, even the newest."
-        else:
-            cause = (
-                f"Turns take {turns}, the summary {summary} and the question {question}. "
-                "Is the whole request counted, the summary and its label included?"
-            )
-        message = (
-            f"Turn {step['turn']} sent {sent:,} tokens; the limit is {given['limit']}. {cause}"
-        )
-        return _rules.shown(given, steps, step, message, given["limit"])
-    return None
+    limit = given["limit"]
+    over = [
+        (step, excess) for step in steps if (excess := count_tokens(step["request"]) - limit) > 0
+    ]
+    if not over:
+        return None
+    step, excess = over[0]
+    parts = _parts(step)
+    # A part that was left out of the count would explain every overflow, not just the first.
+    suspects = [name for name in parts if all(_parts(s)[name] >= extra for s, extra in over)]
+    if max(extra for _, extra in over) <= MESSAGE_OVERHEAD:
+        cause = "It is only just over. Is the summary counted, with its label and every overhead?"
+    elif parts["summary"] > limit / 2 or ("summary" in suspects and "question" not in suspects):
+        cause = "Is the summary counted, and cut when it is too long?"
+    elif "question" in suspects and "summary" not in suspects:
+        cause = "Is the question counted? The summary and the turns, even the newest, make way."
+    elif "summary" in suspects:
+        cause = "Is the summary counted, and the question?"
+    else:
+        cause = "Turns that do not fit must be left out of the request, even the newest."
+    message = (
+        f"Turn {step['turn']} sent {limit + excess:,} tokens; the limit is {limit}. Turns take "
+        f"{parts['turns']:,}, the summary {parts['summary']:,} and the question "
+        f"{parts['question']}. {cause}"
+    )
+    return _rules.shown(given, steps, step, message, limit)
 
 
 def recent_turns(given: Given, steps: list[Step]) -> Finding:
@@ -172,18 +117,29 @@ def batched(given: Given, steps: list[Step]) -> Finding:
     return None
 
 
+def _crowded(given: Given, step: Step) -> bool:
+    """Whether a design may fairly have had no room for the summary in this request."""
+    room = _room(given, step)
+    return bool(
+        room < AMPLE_ROOM
+        or size(given["turns"][step["turn"] - 2]) > room / 3
+        or count_tokens(step["request"]) >= given["limit"] - NEARLY_FULL
+    )
+
+
 def summary_carried(given: Given, steps: list[Step]) -> Finding:
     failed = False
     for step, latest in _rules.with_latest_summary(steps):
         failed = step["calls"][-1]["failed"] if step["calls"] else failed
-        room = _room(given, step)
-        crowded = room < 400 or size(given["turns"][step["turn"] - 2]) > room / 3
         fault = _rules.summary_missing(step, latest, given.get("style", "brief"))
-        if fault and not crowded and count_tokens(step["request"]) < given["limit"] - NEARLY_FULL:
+        if fault and not _crowded(given, step):
             if failed:
                 fault = "has lost the summary. A failed call must leave the last good one in place."
             return _rules.shown(given, steps, step, f"The request for turn {step['turn']} {fault}")
-    return _rules.summary_not_passed_on(steps)
+    # A design may cut its summary for good when a request is short of room.
+    return _rules.summary_not_passed_on(
+        [*takewhile(lambda s: _room(given, s) >= AMPLE_ROOM, steps)]
+    )
 
 
 def summary_sent(given: Given, steps: list[Step]) -> Finding:
@@ -215,6 +171,7 @@ EXERCISE = Exercise(
             "healthy",
             "steady",
             guard=True,
+            weight=2,
             if_crash="The prompt and the question fit here, so the rest must give way to them.",
         )(within_budget),
         rule("recent turns word for word", guard=True)(recent_turns),
