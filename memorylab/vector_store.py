@@ -8,6 +8,10 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from chromadb import Collection
 
+# Chroma searches a graph, and with its default of 16 links a record it can miss some among near
+# copies. Up to this many records are all linked to each other, so a check's search is exact.
+EXACT_UP_TO = 64
+
 
 @contextmanager
 def scratch_collection() -> Iterator["Collection"]:
@@ -20,5 +24,7 @@ def scratch_collection() -> Iterator["Collection"]:
         chromadb.PersistentClient(folder, settings) as client,
     ):
         yield client.create_collection(
-            "memories", embedding_function=None, configuration={"hnsw": {"space": "cosine"}}
+            "memories",
+            embedding_function=None,
+            configuration={"hnsw": {"space": "cosine", "max_neighbors": EXACT_UP_TO}},
         )

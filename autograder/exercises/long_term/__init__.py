@@ -1,0 +1,1 @@
+"""Lesson 11: long-term memory with Chroma."""

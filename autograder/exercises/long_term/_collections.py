@@ -1,0 +1,64 @@
+"""What the three Chroma exercises share."""
+
+import builtins
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
+from unittest import mock
+
+import numpy as np
+
+from autograder.checking.driving import brief
+from autograder.checking.exercise import Finding
+from memorylab.embeddings import embed
+from memorylab.words import terms
+
+CITIES = ["Bandung", "Surabaya", "Medan", "Bogor", "Malang", "Makassar", "Padang", "Denpasar"]
+OWN_VECTORS = "Pass `embed([text])` for the vectors: this collection has no model of its own."
+
+
+def warm_up() -> None:
+    import_module("chromadb.api.rust")
+    terms("stemming")
+
+
+@contextmanager
+def another_hash_salt() -> Iterator[None]:
+    """`hash` as a new process would have it. A real one would spend seconds importing Chroma."""
+    real = builtins.hash
+    with mock.patch.object(builtins, "hash", lambda value: real(("restarted", value))):
+        yield
+
+
+def stored(collection: Any) -> list[dict[str, Any]]:
+    """Each record's id, owner and text, and whether its vector is that text's."""
+    found = collection.get(include=["documents", "metadatas", "embeddings"])
+    columns = (found[key] for key in ("ids", "documents", "metadatas", "embeddings"))
+    return [
+        {
+            "id": record_id,
+            "user_id": (metadata or {}).get("user_id"),
+            "text": text,
+            "embedded": np.allclose(vector, embed([text or ""])[0], atol=1e-4),
+        }
+        for record_id, text, metadata, vector in zip(*columns, strict=True)
+    ]
+
+
+def owned(records: list[dict[str, Any]]) -> list[list[str]]:
+    return [[record["user_id"], record["text"]] for record in records]
+
+
+def whole_record(records: list[dict[str, Any]], user_id: str, text: str) -> Finding:
+    """Judges a collection after its first write."""
+    if len(records) != 1:
+        return f"The first call stored {len(records)} records; expected 1."
+    record = records[0]
+    if record["text"] != text:
+        return f"The document is {brief(record['text'])}; expected {text!r}. Pass `documents`."
+    if record["user_id"] != user_id:
+        return f'The metadata has {brief(record["user_id"])} as "user_id"; expected {user_id!r}.'
+    return (
+        None if record["embedded"] else "The vector is not that of the text. Embed the text alone."
+    )

@@ -1,0 +1,138 @@
+from random import Random
+from typing import Any
+
+from autograder.checking.driving import Misfit, brief
+from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
+from autograder.exercises.long_term import _collections as collections
+from autograder.rules.nearness import at_similarities
+from memorylab.embeddings import embed
+from memorylab.vector_store import scratch_collection
+
+QUERY = "Which coffee would I like?"
+CROWD = 40
+
+
+def cases(random: Random) -> list[Case]:
+    """One case asks every question, because opening Chroma costs more than all of them."""
+    top = random.randint(70, 79) / 100
+    similarities = {
+        "dewi": [0.99 - place / 1000 for place in range(CROWD)],
+        "maya": [top, 0.62, 0.41, 0.37, 0.12, -0.3],
+        "budi": [1, 0],
+        "sari": [0.15, 0.05],
+    }
+    memories = [
+        [owner, f"{owner}'s memory at {value:.3f}", value]
+        for owner, values in similarities.items()
+        for value in values
+    ]
+    random.shuffle(memories)
+    asks = {
+        "nearest": ["dewi", random.randint(2, 4), 0.5],
+        "many": ["dewi", 12, 0.5],
+        "crowded": ["maya", 3, 0.2],
+        "opposites": ["budi", 1, -0.5],
+        "identical": ["budi", 2, 0.3],
+        "floor": ["maya", 5, 0.39],
+        "unrelated": ["sari", 3, 0.2],
+        "few": ["maya", 9, -0.9],
+        "stranger": ["may", 3, 0.2],
+        "none": ["maya", 0, 0.2],
+        "operator": [{"$ne": ""}, 3, 0.2],
+    }
+    return [Case("story", "", {"memories": memories, "asks": asks})]
+
+
+def drive(answer: Any, memories: list[list[Any]], asks: dict[str, list[Any]]) -> dict[str, Any]:
+    texts = {text: similarity for _, text, similarity in memories}
+    seen: dict[str, Any] = {}
+    with at_similarities(QUERY, texts), scratch_collection() as collection:
+        owners = [{"user_id": owner} for owner, _, _ in memories]
+        ids = [str(place) for place in range(len(texts))]
+        collection.add(ids, embed(list(texts)), metadatas=[*owners], documents=list(texts))
+        for name, (user_id, k, floor) in asks.items():
+            try:
+                found = answer(collection, user_id, QUERY, k, floor)
+            except Exception as error:
+                if name == "nearest":  # the plainest call: let the learner see the whole error
+                    raise
+                seen[name] = {"raised": f"{type(error).__name__}: {str(error)[:150]}"}
+                continue
+            if not isinstance(found, list) or not all(isinstance(text, str) for text in found):
+                raise Misfit(
+                    f"`recall` returned {brief(found)}, not a list of texts. "
+                    "Chroma nests its results, with one list for each question."
+                )
+            seen[name] = found
+    return seen
+
+
+def _one_ask(given: Given, name: str, found: Any) -> Finding:
+    user_id, k, floor = given["asks"][name]
+    mine = {text: value for owner, text, value in given["memories"] if owner == user_id}
+    ranked = sorted(mine, key=lambda text: -mine[text])
+    expected = [text for text in ranked[:k] if mine[text] >= floor]
+    call = f"For {user_id!r}, with k={k} and floor={floor}, it"
+    if found == expected:
+        return None
+    if isinstance(found, dict):
+        likely = "Return early when k is 0." if k == 0 else "There may be few memories, or none."
+        return f"{call} raised {found['raised']}. {likely}"
+    if set(found) - set(mine):
+        likely = "That is another user's memory. Filter with `where`."
+    elif len(found) > k:
+        likely = "That is more than k."
+    elif found == [text for text in ranked[:k] if 1 - mine[text] >= floor]:
+        likely = "Chroma returns distances, where small is near. Similarity is 1 minus that."
+    elif name != "crowded" and found == [text for text in ranked[:k] if 1 - mine[text] <= floor]:
+        likely = "The floor is the lowest similarity to keep, and not the greatest distance."
+    elif any(mine[text] < floor for text in found):
+        likely = "Leave out whatever has a similarity, 1 minus its distance, below the floor."
+    elif name == "crowded" and not found:
+        likely = f"Dewi has {CROWD} closer memories. Filter inside the search, not after it."
+    elif found == expected[: len(found)]:
+        likely = "Some are missing. Ask for k, and compare the floor with 1 minus the distance."
+    else:
+        likely = "The nearest, with the smallest distance, comes first."
+    return f"{call} returned {brief(found)}; expected {brief(expected)}. {likely}"
+
+
+def _asks(*names: str) -> Any:
+    def judge(given: Given, seen: Any) -> Finding:
+        return next(filter(None, (_one_ask(given, name, seen[name]) for name in names)), None)
+
+    return judge
+
+
+@rule("a dict is nobody", guard=True)
+def no_operator(given: Given, seen: Any) -> Finding:
+    if isinstance(seen["operator"], dict) or not seen["operator"]:
+        return None
+    return (
+        f'With the user id {{"$ne": ""}}, it returned {brief(seen["operator"])}. '
+        "Chroma read the dict as a filter that matches everyone."
+    )
+
+
+EXERCISE = Exercise(
+    id="recall",
+    name="recall",
+    title="Recall",
+    points=3,
+    cases=cases,
+    drive=drive,
+    rules=(
+        rule("nearest first", if_crash=collections.OWN_VECTORS)(_asks("nearest", "many")),
+        rule("this user's alone", weight=2)(_asks("crowded", "opposites", "stranger")),
+        rule("a floor on similarity", weight=2)(_asks("identical", "floor", "unrelated")),
+        rule("any k")(_asks("few", "none")),
+        no_operator,
+    ),
+    hints=(
+        "It is one `collection.query(...)`, with `query_embeddings`, `n_results` and `where`.",
+        'Pair `found["documents"][0]` with `found["distances"][0]`. They are already nearest first.',
+        "Keep a text when `1 - distance >= floor`. Deal with `k == 0` before the query.",
+    ),
+    off_limits=("memorylab.worked.long_term:recall",),
+    warm_up=collections.warm_up,
+)

@@ -1,0 +1,1 @@
+"""Lesson 10: search by keywords and by meaning."""

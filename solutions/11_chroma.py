@@ -1,0 +1,310 @@
+# %% [markdown]
+# # 11. Long-term memory with Chroma
+#
+# Last month Maya told the bot which coffee she likes. Today she opens a new chat. Her old ones are far too long to send, but you now know how to search. So store what customers say as vectors, and look up what matters for each question.
+#
+# That takes a few lines, and goes wrong in four ways. Allow 40 minutes.
+
+# %%
+import hashlib
+import json
+import uuid
+from dataclasses import dataclass
+
+from chromadb import Collection
+
+from autograder import check, finish, hint, solution
+from memorylab import embed
+
+# %% [markdown]
+# ## Watch it break
+#
+# Here is a store of what three customers have said. Maya asks a question, and the bot takes the three nearest memories.
+
+# %% tags=["skip-execution"] still="11_leak"
+from memorylab.widgets.recall import recall_explorer, unfiltered_recall
+
+unfiltered_recall("maya", "Which coffee would I like?")
+
+# %% [markdown]
+# All three belong to other people. Had she asked where she lives, the bot could have read out a stranger's address. A vector says what a text is about, and nothing of whose it is.
+#
+# ## Meet Chroma
+#
+# **Chroma** is a vector database that runs inside your process and keeps its data in a folder, much as SQLite does. Records live in a **collection**.
+
+# %% tags=["skip-execution"]
+from tempfile import TemporaryDirectory
+
+import chromadb
+
+folder = TemporaryDirectory(ignore_cleanup_errors=True)  # a real bot would keep its folder
+
+
+def open_memories() -> tuple[chromadb.ClientAPI, Collection]:
+    client = chromadb.PersistentClient(folder.name, chromadb.Settings(anonymized_telemetry=False))
+    cosine = {"hnsw": {"space": "cosine"}}
+    return client, client.get_or_create_collection(
+        "memories", embedding_function=None, configuration=cosine
+    )
+
+
+client, memories = open_memories()
+
+# %% [markdown]
+# Two of those settings matter. `embedding_function=None` says that we bring our own vectors, so Chroma fetches no model of its own. And the distance must be set to cosine **when the collection is made**: the default is another measure, and asking for cosine later is silently ignored.
+#
+# A record has an id, a vector, a text and some metadata. Each argument is a list, with an item for each record.
+
+# %% tags=["skip-execution"]
+texts = ["I like light roasts with a citrus taste.", "I pay by bank transfer."]
+memories.upsert(
+    ids=["first", "second"],
+    embeddings=embed(texts),
+    documents=texts,
+    metadatas=[{"user_id": "maya"}, {"user_id": "maya"}],
+)
+memories.get()["documents"]
+
+# %% [markdown]
+# ## The same memory, twice
+#
+# `upsert` replaces the record that has that id, or makes one. (`add` silently keeps the old one.) So the id decides what counts as the same memory, and three obvious choices are all wrong.
+#
+# | Id | What goes wrong |
+# |---|---|
+# | A random one, or a counter | Maya repeats herself, and three copies crowd out everything else. |
+# | The text | Dewi says the same sentence, and takes over Maya's record. |
+# | `hash((user_id, text))` | Python salts `hash` afresh in each process, so a restart changes every id. |
+#
+# Here is the last one, in two new processes, beside a digest from `hashlib`.
+
+# %% tags=["skip-execution"]
+import subprocess
+import sys
+
+code = "import hashlib; print(hash('tea'), hashlib.sha256('tea'.encode()).hexdigest()[:16])"
+for _ in range(2):
+    print(subprocess.check_output([sys.executable, "-I", "-c", code], text=True), end="")
+
+# %% [markdown]
+# Take care how you join the parts, too. With a colon between them, `("a:b", "c")` and `("a", "b:c")` become the same string. `json.dumps` of a list keeps them apart.
+
+# %% [markdown]
+# ### Exercise: remember
+#
+# *About 4 lines, 10 minutes.* Store one record, with `text` as its document, the text's vector from `embed`, and `user_id` in its metadata under the key `"user_id"`.
+#
+# - The same user and text give the same id, in any process and any collection. Remembering it again adds nothing.
+# - A different user or a different text is a different record, whatever characters they hold.
+
+
+# %% answer="remember" export="long_term"
+def remember(collection: Collection, user_id: str, text: str) -> None:
+    ### BEGIN SOLUTION
+    record_id = hashlib.sha256(json.dumps([user_id, text]).encode()).hexdigest()
+    collection.upsert(
+        ids=[record_id],
+        embeddings=embed([text]),
+        documents=[text],
+        metadatas=[{"user_id": user_id}],
+    )
+    ### END SOLUTION
+
+
+# %%
+check("remember")
+
+# %% [markdown]
+# ## Ask it something
+#
+# We close the client and open the folder again, as a restart would, and then search it.
+
+# %% tags=["skip-execution"]
+client.close()
+client, memories = open_memories()
+
+found = memories.query(query_embeddings=embed(["What kind of roast do I like?"]), n_results=2)
+print(found["documents"])
+print(found["distances"])
+
+# %% [markdown]
+# The memories survived. Notice two things. The lists are nested, because `query` takes several questions at once. And the better match has the **smaller** number: Chroma returns a **distance**, which here is 1 minus the cosine similarity.
+#
+# ## Only hers, and only if it matters
+#
+# `query`, `get` and `delete` all take a filter on the metadata, such as `where={"user_id": "maya"}`. You could also fetch the nearest records and drop other people's afterwards. Try both.
+
+# %% tags=["skip-execution"] still="11_explorer"
+recall_explorer("maya")
+
+# %% [markdown]
+# 1. Filtering **after the search** leaks nothing, but leaves Maya with nothing: others took all three places. The more customers you have, the worse it gets. Switch to **inside the search**.
+# 2. Ask about the football. Raise the **floor** until the bot recalls nothing.
+# 3. Now ask what she must not eat. Did your floor cost her a warning about an allergy? No floor is right for every question.
+# 4. Switch to **budi**, and try the two Indonesian questions. As in lesson 10, all Indonesian looks alike to this English model, so even the football clears the floor. The user filter still holds.
+#
+# There is one more trap. If `user_id` comes straight from a JSON request, it might not be a string, and Chroma reads a dict as an operator. This one means "everyone who has a name":
+
+# %% tags=["skip-execution"]
+user_id = {"$ne": ""}
+memories.get(where={"user_id": user_id})["documents"]
+
+# %% [markdown]
+# Spelling the comparison out, as `{"user_id": {"$eq": user_id}}`, makes Chroma refuse it.
+
+# %% [markdown]
+# ### Exercise: recall
+#
+# *About 7 lines, 12 minutes.* The collection holds records like those of `remember`. Return a list of texts, the most similar to `query` first.
+#
+# - They are this user's nearest `k` memories, however many closer ones other users have. There may be fewer than `k`, or none.
+# - Leave out any whose cosine **similarity** is below `floor`.
+# - `k` may be 0, which Chroma refuses as `n_results`.
+# - A `user_id` that is a dict gets nobody's memories: raise an error, or return an empty list.
+
+
+# %% answer="recall" export="long_term"
+def recall(collection: Collection, user_id: str, query: str, k: int, floor: float) -> list[str]:
+    ### BEGIN SOLUTION
+    if not isinstance(user_id, str):
+        raise TypeError("user_id must be a string")
+    if k == 0:
+        return []
+    found = collection.query(embed([query]), n_results=k, where={"user_id": user_id})
+    assert found["documents"] and found["distances"]  # Chroma's types say that they may be None
+    nearest = zip(found["documents"][0], found["distances"][0], strict=True)
+    return [text for text, distance in nearest if 1 - distance >= floor]
+    ### END SOLUTION
+
+
+# %%
+check("recall")
+
+# %% [markdown]
+# Together they make a long-term memory.
+
+
+# %% export="long_term"
+@dataclass
+class LongTermMemory:
+    collection: Collection
+
+    def remember(self, user_id: str, text: str) -> None:
+        remember(self.collection, user_id, text)
+
+    def recall(self, user_id: str, query: str, k: int = 3, floor: float = 0.25) -> list[str]:
+        return recall(self.collection, user_id, query, k, floor)
+
+
+# %% [markdown]
+# Here is the course's copy of it at work in a new chat. What it recalls goes into the request as a quotation, never as an instruction, because a customer wrote it.
+
+# %% tags=["skip-execution"]
+from memorylab import SYSTEM_PROMPT, connect
+from memorylab.messages import system, user
+from memorylab.worked import long_term
+
+memory = long_term.LongTermMemory(memories)
+question = "What kind of roast do I like?"
+notes = user("From my earlier chats:\n" + "\n".join(memory.recall("maya", question)))
+request = [system(SYSTEM_PROMPT), notes, user(question)]
+reply = connect().chat.completions.create(
+    model="gpt-4o", messages=request, max_completion_tokens=60
+)
+print(reply.choices[0].message.content)
+
+# %% [markdown]
+# ## Maya moves house
+#
+# Facts go stale. Maya lived in Bandung, and now lives in Surabaya.
+
+# %% tags=["skip-execution"]
+for text in ("I live in Bandung.", "My sister Sari lives in Medan.", "I live in Surabaya now."):
+    memory.remember("maya", text)
+memory.recall("maya", "Where do I live?", k=2)
+
+# %% [markdown]
+# Both come back, and the old one comes first: similarity knows nothing of time. Nor can we just delete whatever resembles the new fact, because her sister's address resembles it too, and Sari has not moved.
+#
+# The cure is to say what a fact is **about**: a subject and an attribute, such as `("self", "city")` or `("sister", "city")`. Each pair is a slot that holds one value. In a real bot, a model reads the message and names the slot.
+
+# %% [markdown]
+# ### Exercise: supersede a stale fact
+#
+# *About 4 lines, 8 minutes.* Store `text` in a record like those of `remember`: its document, its vector and the `"user_id"` in its metadata. Add other metadata if you wish.
+#
+# - It replaces the fact stored earlier for the same user, subject and attribute, even before a restart. The old text is no longer in the collection.
+# - Every other record stays: other users', other subjects', other attributes' and those from `remember`.
+#
+# You can do it with the id alone, or with `collection.delete(where=...)`. A filter on several keys is written `{"$and": [{"a": 1}, {"b": 2}]}`.
+
+
+# %% answer="update_fact" export="long_term"
+def update_fact(
+    collection: Collection, user_id: str, subject: str, attribute: str, text: str
+) -> None:
+    ### BEGIN SOLUTION
+    slot = hashlib.sha256(json.dumps([user_id, subject, attribute]).encode()).hexdigest()
+    collection.upsert(
+        ids=[slot], embeddings=embed([text]), documents=[text], metadatas=[{"user_id": user_id}]
+    )
+    ### END SOLUTION
+
+
+# %%
+check("update_fact")
+
+# %% [markdown]
+# We are done with the folder, so we close the client and remove it.
+
+# %% tags=["skip-execution"]
+client.close()
+folder.cleanup()
+
+# %% [markdown]
+# > **In production.** Chroma's search is approximate, and can miss a record among many near copies, so test recall on your own data. Mem0 has a model extract facts from each turn, then decide whether each adds to or updates what is stored. Zep keeps the old fact with the dates between which it held, so it can still answer "Where did I live last year?". Either costs a model call, which LangMem lets you make during the reply or afterwards, in the background.
+
+# %% [markdown]
+# ## Questions
+#
+# **1.** A query returns four of Maya's memories, at the cosine distances `[0.1, 0.45, 0.8, 1.2]`. The floor is a similarity of 0.3. List the **distances** of those that `recall` keeps.
+
+# %% answer="q_chroma_distances"
+q_chroma_distances = [distance for distance in (0.1, 0.45, 0.8, 1.2) if 1 - distance >= 0.3]
+
+# %%
+check("q_chroma_distances")
+
+# %% [markdown]
+# **2.** From nearest to farthest, the records belong to Dewi, Budi, Maya, Dewi, Dewi, Maya, Budi, Maya. Maya asks, with `k=4` and no floor. How many memories does she get if the filter comes after the search, and how many if it is inside? Answer with a list of two numbers.
+
+# %% answer="q_chroma_filter"
+q_chroma_filter = [1, 3]
+
+# %%
+check("q_chroma_filter")
+
+# %% [markdown]
+# **3.** A colleague upserts with the id `str(hash(text))`. Maya says "I like Gayo." twice, and then Dewi says it. The server restarts, and Budi says it. Who owns a record now? Answer with a list of names, one for each record.
+
+# %% answer="q_chroma_ids"
+q_chroma_ids = ["Dewi", "Budi"]
+
+# %%
+check("q_chroma_ids")
+
+# %% [markdown]
+# ## What you now know
+#
+# - The id decides what counts as the same memory. Derive it from the user and the text, or from the user and the slot.
+# - Filter by user inside the search.
+# - Chroma returns distances. Turn them into similarities before you apply a floor.
+# - Similarity cannot tell which of two facts is current. You have to.
+#
+# The bot now keeps what customers say for ever. Lesson 12 is about what it should never have kept.
+#
+# **Save the notebook**, then run the last cell for your score.
+
+# %% tags=["skip-execution"]
+finish("11")

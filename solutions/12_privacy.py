@@ -1,0 +1,347 @@
+# %% [markdown]
+# # 12. Privacy
+#
+# Customers type things that nobody asked for. A bot with no memory would let them go. Yours now has several memories, and each one makes a copy.
+#
+# You will keep secrets out, lock up what must be kept, and forget a customer who asks. Allow 45 minutes.
+
+# %%
+import copy
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+import phonenumbers
+from cryptography.fernet import Fernet, InvalidToken
+
+from autograder import check, finish, hint, solution
+from memorylab.messages import Message
+from memorylab.shop.records import ShopRecords
+
+# %% [markdown]
+# ## Watch it break
+#
+# Maya's payment has failed, so she helpfully pastes her card number. Budi gives his identity number. Each does it once.
+
+# %% tags=["skip-execution"] still="12_copies"
+from memorylab.widgets.data_trail import data_trail, redaction_preview, where_it_went
+
+where_it_went()
+
+# %% [markdown]
+# Every one of those places has its own backups and its own readers. There are three defences, best first: **do not store it**, **encrypt it**, and **be able to delete it**.
+#
+# ## Do not store it
+#
+# To **redact** is to replace a secret with a label, before the text goes anywhere. Patterns find the candidates.
+
+# %% export="privacy"
+EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
+# 15 to 19 digits in a row, or grouped as they are printed on a card: 4-4-4-4 or 4-6-5.
+LONG_NUMBER = re.compile(
+    r"(?<!\d)(?:\d{15,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{5})(?!\d)"
+)
+
+# %% [markdown]
+# But a courier's tracking number has 16 digits too, and a bot that redacts those cannot find a parcel. So we test each candidate.
+#
+# A card's last digit is a checksum, by the **Luhn** rule. An Indonesian identity number, the **NIK**, has no checksum, but it has a structure: six digits for the place, a date of birth as DDMMYY (with 40 added to the day for women), and a serial number.
+
+
+# %% export="privacy"
+def passes_luhn(digits: str) -> bool:
+    doubled = [int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits))]
+    return sum(value // 10 + value % 10 for value in doubled) % 10 == 0
+
+
+def looks_like_nik(digits: str) -> bool:
+    if len(digits) != 16:
+        return False
+    province, day, month = int(digits[:2]), int(digits[6:8]), int(digits[8:10])
+    return 11 <= province <= 96 and (1 <= day <= 31 or 41 <= day <= 71) and 1 <= month <= 12
+
+
+# %% [markdown]
+# Both take bare digits. To act on their verdict, give a pattern's `sub` a function: it is called with each match, and returns the text to put in its place.
+
+
+# %% tags=["skip-execution"]
+def describe(match: re.Match[str]) -> str:
+    digits = re.sub(r"\D", "", match[0])
+    return f"<Luhn {passes_luhn(digits)}, NIK {looks_like_nik(digits)}>"
+
+
+for text in ("card 4111 1111 1111 1111", "NIK 3273015405900001", "parcel 8820 4471 9035 6612"):
+    print(LONG_NUMBER.sub(describe, text))
+
+# %% [markdown]
+# Phone numbers are written in too many ways for a pattern of our own. The `phonenumbers` library knows each country's numbering plan. `"ID"` says that a number with no country code is Indonesian.
+
+# %% tags=["skip-execution"]
+text = "WA 0812-3456-7890 atau +62 22 420 4567. Pesanan SC-48213, Rp 1,850,000."
+for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
+    print(match.start, match.end, match.raw_string)
+
+# %% [markdown]
+# ### Exercise: redact a text
+#
+# *About 11 lines, 12 minutes.* Return the text with every secret replaced by its label.
+#
+# | What | Label |
+# |---|---|
+# | A match of `EMAIL`, whole, even if it holds a phone number | `[EMAIL]` |
+# | A `LONG_NUMBER` that passes Luhn | `[CARD]` |
+# | Any other `LONG_NUMBER` that looks like a NIK | `[NIK]` |
+# | A phone number that `phonenumbers` finds | `[PHONE]` |
+#
+# Everything else stays exactly as it was, including order numbers, prices, dates and other long numbers. A text may hold several secrets of one kind.
+
+
+# %% answer="redact" export="privacy"
+def redact(text: str) -> str:
+    ### BEGIN SOLUTION
+    def label(match: re.Match[str]) -> str:
+        digits = re.sub(r"\D", "", match[0])
+        if passes_luhn(digits):
+            return "[CARD]"
+        return "[NIK]" if looks_like_nik(digits) else match[0]
+
+    text = LONG_NUMBER.sub(label, EMAIL.sub("[EMAIL]", text))
+    # From the end, so that a replacement does not move the matches still to come.
+    for phone in reversed(list(phonenumbers.PhoneNumberMatcher(text, "ID"))):
+        text = text[: phone.start] + "[PHONE]" + text[phone.end :]
+    return text
+    ### END SOLUTION
+
+
+# %%
+check("redact")
+
+# %% [markdown]
+# Now find its limits. Use made-up details, and try to get one past it.
+
+# %% tags=["skip-execution"] still="12_preview"
+redaction_preview(redact)
+
+# %% [markdown]
+# Names, streets and "maya at example dot com" all get through. It errs the other way too: one random number in ten passes Luhn, so some tracking numbers will be lost. Redaction lowers the risk, and does not end it.
+#
+# ## A message has more than one text
+#
+# Redacting `message["content"]` is not enough. Content may be a list of parts, and the model copies what it reads into its tool calls. Their arguments are JSON inside a string.
+
+# %% tags=["skip-execution"]
+from memorylab.worked import privacy
+
+arguments = json.dumps({"card": 4111111111111111, "note": "Call me:\n0812-3456-7890"})
+print(privacy.redact(arguments))
+
+# %% [markdown]
+# Treating that as plain text failed twice. The bare `[CARD]` is no longer valid JSON. And the phone number got through, because the escaped line break glued an `n` to its front. So parse the JSON, redact the values, and write it out again.
+
+# %% [markdown]
+# ### Exercise: redact a message
+#
+# *About 18 lines, 12 minutes.* Return a redacted copy, and leave `message` unchanged. `redact` is passed in: it is a working version of the function above.
+#
+# - `content` is a string, `None`, or a list of parts. Redact the string, or the `"text"` of each part whose `"type"` is `"text"`.
+# - Each item of `tool_calls`, if there are any, has valid JSON in `["function"]["arguments"]`. Redact its values, at any depth of dicts and lists, and keep it a string of valid JSON.
+# - A secret may be a whole number there. It becomes its label, as a string. Other numbers stay numbers.
+# - Everything else in the message stays as it was.
+
+
+# %% answer="redact_message" export="privacy"
+def redact_message(message: Message, redact: Callable[[str], str]) -> Message:
+    ### BEGIN SOLUTION
+    def scrub(value: Any) -> Any:
+        if isinstance(value, dict):
+            return {key: scrub(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return [scrub(item) for item in value]
+        redacted = redact(str(value))
+        return value if redacted == str(value) else redacted
+
+    clean = copy.deepcopy(message)
+    content = clean.get("content")
+    if isinstance(content, str):
+        clean["content"] = redact(content)
+    else:
+        for part in content or []:
+            if part["type"] == "text":
+                part["text"] = redact(part["text"])
+    for call in clean.get("tool_calls") or []:
+        arguments = scrub(json.loads(call["function"]["arguments"]))
+        call["function"]["arguments"] = json.dumps(arguments, ensure_ascii=False)
+    return clean
+    ### END SOLUTION
+
+
+# %%
+check("redact_message")
+
+# %% [markdown]
+# ## Encrypt what you must keep
+#
+# The shop cannot deliver to `[ADDRESS]`. What it needs, it should keep encrypted, so that a stolen database is of no use without the key. Never invent the scheme yourself. **Fernet**, from `cryptography`, encrypts bytes and also detects tampering.
+
+# %% tags=["skip-execution"]
+key = Fernet.generate_key()
+token = Fernet(key).encrypt(b"Jalan Melati 12")
+print(token[:40], Fernet(key).decrypt(token))
+try:
+    Fernet(Fernet.generate_key()).decrypt(token)
+except InvalidToken:
+    print("Another key cannot open it.")
+
+# %% [markdown]
+# Give **each customer their own key**, and keep the keys away from the data. Destroying one key then makes that customer's tokens unreadable everywhere, even in backups that you cannot edit. This is called **crypto-shredding**.
+
+# %% [markdown]
+# ### Exercise: a vault with a key for each customer
+#
+# *About 7 lines, 7 minutes.* `keys` stands for a key service: a dict from user id to Fernet key, which other code also reads and changes. Keep keys there and nowhere else.
+#
+# - `seal` returns the Fernet token of the text, in UTF-8, under that user's key. It generates a key for a user who has none.
+# - `unseal` returns the text. If the user has no key, it returns `None` and makes no key.
+# - A token that was altered, or is another user's, raises `InvalidToken`.
+
+
+# %% answer="vault"
+class Vault:
+    def __init__(self, keys: dict[str, bytes]) -> None:
+        self.keys = keys
+
+    def seal(self, user_id: str, text: str) -> bytes:
+        ### BEGIN SOLUTION
+        if user_id not in self.keys:
+            self.keys[user_id] = Fernet.generate_key()
+        return Fernet(self.keys[user_id]).encrypt(text.encode())
+        ### END SOLUTION
+
+    def unseal(self, user_id: str, token: bytes) -> str | None:
+        ### BEGIN SOLUTION
+        if user_id not in self.keys:
+            return None
+        return Fernet(self.keys[user_id]).decrypt(token).decode()
+        ### END SOLUTION
+
+
+# %%
+check("vault")
+
+# %% [markdown]
+# ## Forget one customer, everywhere
+#
+# Maya asks the shop to erase her data, as Indonesia's data protection law and Europe's GDPR entitle people to. A summary or a vector made from her words is her data too. `ShopRecords` holds all of it:
+#
+# - `records.collection` is lesson 11's Chroma collection, with a `"user_id"` in each record's metadata.
+# - `records.keys` is the vault's dict.
+# - `records.db` is a SQLite connection, with these tables. Nothing cascades.
+
+# %% tags=["skip-execution"]
+from memorylab.shop.records import SCHEMA
+
+print(SCHEMA)
+
+# %% [markdown]
+# ### Exercise: forget a user
+#
+# *About 8 lines, 10 minutes.*
+#
+# - Remove this user's conversations, messages, summaries, state, vectors and key. They may have several conversations.
+# - Commit the change to the database.
+# - Everything of everyone else's stays, even if their id is similar or they mention this user. An id may hold any character.
+# - Forgetting someone unknown, or already forgotten, does nothing. That lets you run it again after a crash.
+
+
+# %% answer="forget_user" export="privacy"
+def forget_user(records: ShopRecords, user_id: str) -> None:
+    ### BEGIN SOLUTION
+    theirs = "conversation_id IN (SELECT id FROM conversations WHERE user_id = ?)"
+    with records.db as db:
+        # Conversations go after these two, since only they say whose a message or summary is.
+        db.execute(f"DELETE FROM messages WHERE {theirs}", [user_id])
+        db.execute(f"DELETE FROM summaries WHERE {theirs}", [user_id])
+        db.execute("DELETE FROM conversations WHERE user_id = ?", [user_id])
+        db.execute("DELETE FROM states WHERE user_id = ?", [user_id])
+    records.collection.delete(where={"user_id": user_id})
+    records.keys.pop(user_id, None)
+    ### END SOLUTION
+
+
+# %%
+check("forget_user")
+
+# %% [markdown]
+# Here is the opening picture again, with your defences to switch on.
+
+# %% tags=["skip-execution"] still="12_trail"
+data_trail(redact_message, forget_user)
+
+# %% [markdown]
+# 1. Tick **Forget Maya**. Budi's records stay and hers go, except in one place. Logs are shipped elsewhere and are rarely edited, so `forget_user` cannot reach them.
+# 2. Tick **Redact before storing** as well. Only what was never written is safe everywhere.
+#
+# Even a delete is less final than it sounds. We store a sentence in Chroma, delete it, and read the file.
+
+# %% tags=["skip-execution"]
+from pathlib import Path
+
+from memorylab import embed
+from memorylab.vector_store import scratch_collection
+
+with scratch_collection() as collection:
+    collection.add(ids=["1"], embeddings=embed(["Jalan Melati 12"]), documents=["Jalan Melati 12"])
+    collection.delete(ids=["1"])
+    file = Path(collection._client.get_settings().persist_directory, "chroma.sqlite3")
+    print("Records:", collection.count())
+    print("Still in the file:", b"Jalan Melati 12" in file.read_bytes())
+
+# %% [markdown]
+# No query will return it, yet the bytes remain until the database reuses that space. That is why deletion is the last of the three defences.
+#
+# > **In production.** Redact before the request goes to the model's provider too, since that is one more copy. Microsoft Presidio adds a language model that finds names and places. Keep keys in a key service, give logs and backups a short life, and leave card numbers to a payment provider's own form.
+
+# %% [markdown]
+# ## Questions
+#
+# **1.** A bot saves each raw message to `"history"`, and writes it to its `"log"`. It then redacts the message, and makes a `"summary"` and `"vectors"` from the result. Each night it copies the history to a `"backup"`. A customer sends a card number on Monday, and `forget_user` runs on Friday. List the places that still hold the number.
+
+# %% answer="q_privacy_copies"
+q_privacy_copies = ["log", "backup"]
+
+# %%
+check("q_privacy_copies")
+
+# %% [markdown]
+# **2.** Maya has 2 conversations, with 5 messages each. Budi has 1, with 4. To forget Maya, a colleague first deletes her rows from `conversations`, and then runs `DELETE FROM messages WHERE conversation_id IN (SELECT id FROM conversations WHERE user_id = 'maya')`. How many rows are left in `messages`?
+
+# %% answer="q_privacy_orphans"
+q_privacy_orphans = 2 * 5 + 4
+
+# %%
+check("q_privacy_orphans")
+
+# %% [markdown]
+# **3.** Last night's backup holds 3 of Maya's tokens and 2 of Budi's, and no keys. Today Maya's key is destroyed. She then comes back, and `seal` stores 1 new token for her. The backup's tokens are restored beside it. How many of the 6 can the shop read?
+
+# %% answer="q_privacy_shredding"
+q_privacy_shredding = 2 + 1
+
+# %%
+check("q_privacy_shredding")
+
+# %% [markdown]
+# ## What you now know
+#
+# - Every memory is a copy. Redact once, before the first of them, and look in text parts and tool arguments too.
+# - Encrypt what you must keep, with a key for each customer.
+# - Forgetting must reach everything made from a customer's words, and nobody else's.
+#
+# You have all the parts. Lesson 13 puts them together.
+#
+# **Save the notebook**, then run the last cell for your score.
+
+# %% tags=["skip-execution"]
+finish("12")
