@@ -3,11 +3,13 @@
 import json
 import os
 import shutil
+import signal
 import sqlite3
 import subprocess
 import sys
 import time
 from contextlib import closing, suppress
+from functools import partial
 
 import psutil
 import pytest
@@ -39,7 +41,9 @@ def grade(course, *options):
 
 def start_grading(course, *options):
     command = [sys.executable, "-m", "autograder", "class", "grade", course.root, *options]
-    return subprocess.Popen(command, stdout=subprocess.DEVNULL)
+    # A shell's background job ignores Ctrl+C, and would pass that on.
+    hear_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)
+    return subprocess.Popen(command, stdout=subprocess.DEVNULL, preexec_fn=hear_interrupts)
 
 
 def nbgrader_environment():

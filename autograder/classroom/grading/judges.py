@@ -101,27 +101,28 @@ class _Judge:
 def _serve(line: Connection, lessons: list[Lesson], conditions: Conditions) -> None:
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the command to act on
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    patience = _PATIENCE_SECONDS + conditions.limits.notebook_seconds
     with suppress(EOFError, ConnectionError):
         try:
             with conditions.launcher(lessons) as launcher:
                 with launcher.launch(lessons[0]):  # a trial, before any student depends on it
                     line.send(None)
                 while True:
-                    line.send(_mark_safely(line.recv(), launcher, conditions))
+                    submission = line.recv()
+                    # This ends the process even while it is stuck in a library's native code.
+                    faulthandler.dump_traceback_later(patience, exit=True)
+                    marked = _mark_safely(submission, launcher, conditions)
+                    faulthandler.cancel_dump_traceback_later()
+                    line.send(marked)
         except Unavailable as error:
             line.send(error)
 
 
 def _mark_safely(submission: Submission, launcher: Launcher, conditions: Conditions) -> Marked:
-    # This timer ends the process even while it is stuck in a library's native code.
-    patience = _PATIENCE_SECONDS + conditions.limits.notebook_seconds
-    faulthandler.dump_traceback_later(patience, exit=True)
     try:
         return mark(submission, launcher, conditions.limits, conditions.isolated)
     except Exception as error:
         return fault(submission, f"{type(error).__name__}: {error}")
-    finally:
-        faulthandler.cancel_dump_traceback_later()
 
 
 def _end_with_parent() -> None:

@@ -1,0 +1,175 @@
+"""`autograder class grade` beside stock `nbgrader autograde`, on one course in one run.
+
+    python benchmarks/classroom.py              40 students; stock grades the first 3 of them
+    python benchmarks/classroom.py --tenfold    40 and then 400 students: time and peak memory
+
+Every student's notebooks are different: answers are drawn from the course's solutions and from
+the known right and wrong answers in tests/answers/, and each has a helper cell of its own.
+Both graders are timed as whole commands, start-up included.
+"""
+
+import argparse
+import json
+import os
+import shutil
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+
+import psutil
+
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+
+from autograder.classroom.course import Course
+from autograder.classroom.grading.gradebook import open_book
+from memorylab.notebooks.cells import Notebook
+from memorylab.notebooks.lessons import Lesson
+from support.answers import known, source_of
+from support.classes import hand_in, nbgrader_environment, new_course
+from support.notebooks import answered, code_cell, solutions
+
+SHARE_WRONG = 0.15
+SAMPLE_SECONDS = 2
+
+
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    peak_mb: float  # of the command and all that it started, shared pages counted once
+    output: str
+
+
+def choices(lesson: Lesson) -> dict[str, tuple[list[str], list[str]]]:
+    """Each exercise's right answers and wrong ones. A question's wrong answer is a guess."""
+    found = {}
+    for exercise, solution in solutions(lesson).items():
+        right = [source_of(exercise, answer) for answer in known(exercise, "RIGHT").values()]
+        wrong = [source_of(exercise, answer) for answer, _ in known(exercise, "WRONG").values()]
+        found[exercise] = [solution, *right], wrong or [f"{exercise} = -1"]
+    return found
+
+
+def attempt(
+    lesson: Lesson, answers: dict[str, tuple[list[str], list[str]]], student: str
+) -> Notebook:
+    random = Random(f"{student} {lesson.name}")
+    chosen = {
+        exercise: random.choice(wrong if random.random() < SHARE_WRONG else right)
+        + f"\n# {student}"
+        for exercise, (right, wrong) in answers.items()
+    }
+    notebook = answered(lesson, chosen)
+    notebook["cells"].append(code_cell(f"my_name = {student!r}") | {"id": "mine"})
+    return notebook
+
+
+def make_class(folder: Path, lessons: str | None, size: int) -> tuple[Course, list[str]]:
+    course, students = new_course(folder, lessons), [f"s{number:03}" for number in range(size)]
+    (course.root / "secret.key").write_text("the same hidden seeds in every run")
+    for lesson in course.lessons:
+        answers = choices(lesson)
+        for student in students:
+            hand_in(course, student, lesson, attempt(lesson, answers, student))
+    return course, students
+
+
+def timed(course: Course, *arguments: str) -> Run:
+    with tempfile.TemporaryFile("w+") as output:
+        started, peak = time.perf_counter(), 0
+        command = psutil.Popen(
+            [sys.executable, "-m", *arguments],
+            cwd=course.root,
+            env=nbgrader_environment(),
+            stdout=output,
+        )
+        while command.poll() is None:
+            peak = max(peak, memory_of(command))
+            with suppress(psutil.TimeoutExpired):
+                command.wait(SAMPLE_SECONDS)
+        seconds = time.perf_counter() - started
+        if command.wait() != 0:
+            sys.exit(f"{' '.join(arguments)} failed.")
+        output.seek(0)
+        return Run(seconds, peak / 2**20, output.read())
+
+
+def memory_of(command: psutil.Process) -> int:
+    total = 0
+    for process in [command, *command.children(recursive=True)]:
+        with suppress(psutil.Error):
+            total += process.memory_full_info().pss
+    return total
+
+
+def grade(course: Course, size: int) -> Run:
+    run = timed(course, "autograder", "class", "grade", ".", "--json")
+    scores = [student["score"] for student in json.loads(run.output)["students"].values()]
+    print(
+        f"class grade, {size} students: {run.seconds:.1f} s, {run.seconds / size:.2f} s a student, "
+        f"peak {run.peak_mb:,.0f} MB; scores from {min(scores):g} to {max(scores):g}"
+    )
+    return run
+
+
+def points(course: Course, students: list[str]) -> dict[tuple[str, str], float | None]:
+    with open_book(course) as book:
+        return {
+            (student, exercise): mark.auto
+            for student in students
+            for lesson in course.lessons
+            for exercise, mark in book.marks(student, lesson).items()
+        }
+
+
+def beside_stock(course: Course, students: list[str], sample: list[str]) -> None:
+    stock = Course.open(shutil.copytree(course.root, course.root.with_name("stock")))
+    for student in students[len(sample) :]:
+        shutil.rmtree(stock.root / "submitted" / student)
+    ours = grade(course, len(students)).seconds / len(students)
+    again = timed(course, "autograder", "class", "grade", ".", "--json")
+    print(f"class grade again, with nothing to do: {again.seconds:.1f} s")
+    run = timed(stock, "nbgrader", "autograde", "*", "--log-level=ERROR")
+    theirs = run.seconds / len(sample)
+    print(
+        f"nbgrader autograde, {len(sample)} students: {run.seconds:.1f} s, {theirs:.1f} s a student"
+    )
+    print(f"{theirs / ours:.1f} times as fast, isolated and on two seeds to stock's one")
+    mine, other = points(course, sample), points(stock, sample)
+    unequal = [key for key in mine if mine[key] != other.get(key)]
+    print(f"Equal points on {len(mine) - len(unequal)} of {len(mine)} exercises")
+    for key in unequal:
+        print(f"  {' '.join(key)}: {mine[key]} here, {other.get(key)} in stock")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--students", type=int, default=40)
+    parser.add_argument("--stock", type=int, default=3, help="how many of them stock grades")
+    parser.add_argument("--lessons", help="such as 1-4; by default, all")
+    parser.add_argument(
+        "--tenfold", action="store_true", help="compare ten times the class instead"
+    )
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        course, students = make_class(Path(folder, "class"), options.lessons, options.students)
+        print(f"{len(course.lessons)} lessons, {len(os.sched_getaffinity(0))} cores")
+        if not options.tenfold:
+            beside_stock(course, students, students[: options.stock])
+            return
+        small = grade(course, len(students))
+        course, students = make_class(Path(folder, "large"), options.lessons, 10 * len(students))
+        large = grade(course, len(students))
+        print(
+            f"Ten times the class: {large.seconds / small.seconds:.1f} times the time, "
+            f"{large.peak_mb / small.peak_mb:.2f} times the memory"
+        )
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,210 @@
+"""What is graded again, what is kept, and what a fault of the grader does."""
+
+import errno
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+from filelock import FileLock
+
+from autograder.classroom.course import Course
+from autograder.classroom.grading import fingerprints, judges, run
+from autograder.classroom.grading.gradebook import Book
+from autograder.classroom.grading.results import standings
+from autograder.classroom.grading.seeds import seeds_for
+from autograder.classroom.grading.submissions import Result
+from autograder.running import replay
+from memorylab.notebooks.lessons import Lesson, find_lesson
+from support.classes import grade, gradebook_rows, hand_in, new_course
+from support.notebooks import solutions, solved
+
+LESSON = find_lesson("03")
+BUFFER = solutions(LESSON)["window_memory"].replace("maxlen=max_turns", "")
+
+
+@pytest.fixture(scope="module")
+def template(tmp_path_factory):
+    course = new_course(tmp_path_factory.mktemp("course"))
+    hand_in(course, "maya", LESSON, solved(LESSON))
+    hand_in(course, "budi", LESSON, solved(LESSON, window_memory=BUFFER))
+    (course.submitted("budi", LESSON) / "timestamp.txt").write_text("2027-03-01 17:00:00+07:00")
+    with course.gradebook() as gradebook:
+        gradebook.add_student("absent")
+    return course
+
+
+@pytest.fixture
+def course(template, tmp_path):
+    return Course.open(shutil.copytree(template.root, tmp_path / "course"))
+
+
+@pytest.fixture(autouse=True)
+def graded(monkeypatch, launcher_for):
+    """Has one warm judge work in this process, for speed, and lists whom it graded."""
+    students = []
+
+    def mark_all(submissions, conditions, jobs):
+        students[:] = [submission.student for submission in submissions]
+        for submission in submissions:
+            yield judges._mark_safely(submission, launcher_for(LESSON), conditions)
+
+    monkeypatch.setattr(run, "mark_all", mark_all)
+    return students
+
+
+def standing(course, student):
+    return dict(standings(course))[student][0]
+
+
+def enter(course, student, exercise, comment=None, **columns):
+    """As formgrader does."""
+    with course.gradebook() as gradebook:
+        where = LESSON.name, LESSON.name, student
+        for column, value in columns.items():
+            setattr(gradebook.find_grade(f"check_{exercise}", *where), column, value)
+        gradebook.find_comment(exercise, *where).manual_comment = comment
+        gradebook.db.commit()
+
+
+def test_standings_before_and_after_grading(course):
+    assert [own[0].state for _, own in standings(course)] == ["missing", "ungraded", "ungraded"]
+    students = grade(course).students
+    assert [own[0].state for _, own in standings(course)] == ["missing", "graded", "graded"]
+    assert students["absent"]["score"] == 0 < students["budi"]["score"] < students["maya"]["score"]
+    with course.gradebook() as gradebook:
+        assert (
+            str(gradebook.find_submission(LESSON.name, "budi").timestamp) == "2027-03-01 10:00:00"
+        )
+
+
+def test_only_changed_work_is_graded_again(course, graded):
+    first = grade(course).students
+    assert (grade(course).students, graded) == (first, [])
+    assert (grade(course, "--force").students, graded) == (first, ["budi", "maya"])
+    hand_in(course, "budi", LESSON, solved(LESSON))
+    assert standing(course, "budi").blank
+    assert (grade(course).students["budi"]["score"], graded) == (100, ["budi"])
+
+
+def test_a_changed_check_secret_or_gradebook_regrades(course, template, graded, monkeypatch):
+    changes = [
+        lambda: monkeypatch.setattr(fingerprints, "of_checks", lambda lesson: "another"),
+        lambda: (course.root / "secret.key").write_text("another"),
+        lambda: shutil.copy(template.gradebook_path, course.gradebook_path),
+    ]
+    grade(course)
+    for change in changes:
+        change()
+        grade(course)
+        assert graded == ["budi", "maya"]
+
+
+@pytest.mark.parametrize("file", ["exercises/window/window_memory.py", "questions/03_window.toml"])
+def test_the_fingerprint_covers_checks_and_keys(file, monkeypatch):
+    read = []
+    monkeypatch.setattr(fingerprints, "of_files", lambda paths: read.extend(paths) or "")
+    monkeypatch.setattr(fingerprints, "_of_shared_code", fingerprints._of_shared_code.__wrapped__)
+    fingerprints.of_checks.__wrapped__(LESSON)
+    assert any(path.match(file) for path in read)
+
+
+def test_work_graded_without_isolation_is_graded_again_with_it(course, graded):
+    grade(course, "--no-isolation")
+    grade(course)
+    assert graded == ["budi", "maya"]
+
+
+def test_marks_and_comments_survive_a_regrade(course):
+    grade(course)
+    enter(course, "budi", "window_memory", "Nearly.", manual_score=3)
+    enter(course, "maya", "window_memory", manual_score=0, extra_credit=0.5)
+    hand_in(course, "budi", LESSON, solved(LESSON, window_memory="pass"))
+    students = grade(course, "--force").students
+    assert students["budi"]["score"] == 100
+    assert "Nearly." in students["budi"]["exercises"]["window_memory"]["feedback"]
+    assert students["maya"]["exercises"]["window_memory"]["points"] == 0.5
+    with course.gradebook() as gradebook:
+        to_review = [
+            s.student_id
+            for s in gradebook.assignment_submissions(LESSON.name)
+            if s.needs_manual_grade
+        ]
+    assert to_review == ["budi"]  # only his automatic score moved
+
+
+def test_work_that_has_vanished_is_no_zero_until_it_is_withdrawn(course):
+    grade(course)
+    shutil.rmtree(course.submitted("maya", LESSON))
+    assert grade(course).students["maya"]["score"] is None
+    shutil.rmtree(course.autograded("maya", LESSON))
+    assert standing(course, "maya").state == "missing"
+
+
+def test_a_missing_server_leaves_a_blank_until_it_is_there(course, monkeypatch):
+    def needing_a_server(exercise_id, find=replay.find_exercise):
+        return replace(find(exercise_id), needs=("redis",) * (exercise_id == "window_memory"))
+
+    with monkeypatch.context() as lacking:
+        lacking.setattr(replay, "find_exercise", needing_a_server)
+        lacking.setattr("memorylab.servers.programs._search_path", list)
+        lacking.setattr("memorylab.servers.workspaces._idle", {})
+        result = grade(course)
+    assert (result.exit_code, result.students["maya"]["score"]) == (1, None)
+    assert "Redis is not installed" in result.stderr
+    with course.gradebook() as gradebook:
+        blank = gradebook.find_grade("check_window_memory", LESSON.name, LESSON.name, "maya")
+        assert (blank.auto_score, blank.needs_manual_grade) == (None, True)
+    result = grade(course)
+    assert (result.exit_code, result.students["maya"]["score"]) == (0, 100)
+
+
+def test_a_bug_in_a_check_is_no_zero(course, monkeypatch):
+    monkeypatch.setattr(replay, "examine", lambda *_: 1 / 0)
+    result = grade(course)
+    assert (result.exit_code, result.students["maya"]["score"]) == (1, None)
+    assert "ZeroDivisionError" in result.stderr
+
+
+@pytest.mark.parametrize("failing_step", range(5))
+def test_a_save_that_stops_at_any_step_is_redone(course, monkeypatch, failing_step):
+    grade(course)
+    expected, steps = gradebook_rows(course), iter(range(99))
+
+    def failing(step):
+        def attempt(*arguments):
+            if next(steps) == failing_step:
+                raise OSError(errno.ENOSPC, "No space left on device")
+            step(*arguments)
+
+        return attempt
+
+    hand_in(course, "budi", LESSON, solved(LESSON))
+    with monkeypatch.context() as full:
+        for owner, name in ((run, "write_whole"), (Book, "record"), (Book, "commit")):
+            full.setattr(owner, name, failing(getattr(owner, name)))
+        result = grade(course)
+    assert (result.exit_code, standing(course, "budi").blank) == (2, True)
+    assert "No space left" in result.stderr
+    hand_in(course, "budi", LESSON, solved(LESSON, window_memory=BUFFER))
+    grade(course)
+    assert gradebook_rows(course) == expected
+
+
+def test_two_commands_cannot_grade_one_course_at_once(course):
+    with FileLock(course.root / ".grading.lock"):
+        assert "already being graded" in grade(course).stderr
+
+
+def test_hidden_seeds_differ_by_course_student_and_lesson_and_never_change():
+    three, four = Lesson(Path("03_window.ipynb")), Lesson(Path("04_truncation.ipynb"))
+    others = [("t", "maya", three), ("s", "budi", three), ("s", "maya", four)]
+    assert seeds_for("s", "maya", three) == (0, 177732000)
+    assert len({177732000, *(seeds_for(*other)[1] for other in others)}) == 4
+
+
+def test_the_first_format_of_result_still_opens():
+    stored = """{"format": 1, "basis": {"submission": "a", "checks": "b", "seeds": [0, 7]},
+        "isolated": true, "repairs": [], "unreadable": "", "verdicts": [{"id": "q", "title": "Q",
+        "part": "concept", "status": "passed", "points": 1, "max_points": 1}]}"""
+    assert Result.model_validate_json(stored).verdicts[0].points == 1
