@@ -26,8 +26,9 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from autograder.classroom.course import Course
 from autograder.classroom.grading.gradebook import open_book
+from autograder.grading.learner import grade_paths
 from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.lessons import Lesson
+from memorylab.notebooks.lessons import Lesson, lesson_of
 from support.answers import known, source_of
 from support.classes import hand_in, nbgrader_environment, new_course
 from support.notebooks import answered, code_cell, solutions
@@ -125,6 +126,11 @@ def points(course: Course, students: list[str]) -> dict[tuple[str, str], float |
         }
 
 
+def on_the_fixed_seed(course: Course, student: str, exercise: str) -> float:
+    report = grade_paths([course.submitted(student, lesson_of(exercise))])
+    return next(verdict.points for verdict in report.verdicts if verdict.id == exercise)
+
+
 def beside_stock(course: Course, students: list[str], sample: list[str]) -> None:
     stock = Course.open(shutil.copytree(course.root, course.root.with_name("stock")))
     for student in students[len(sample) :]:
@@ -141,8 +147,11 @@ def beside_stock(course: Course, students: list[str], sample: list[str]) -> None
     mine, other = points(course, sample), points(stock, sample)
     unequal = [key for key in mine if mine[key] != other.get(key)]
     print(f"Equal points on {len(mine) - len(unequal)} of {len(mine)} exercises")
-    for key in unequal:
-        print(f"  {' '.join(key)}: {mine[key]} here, {other.get(key)} in stock")
+    for key in unequal:  # rightly so, if only the hidden seed shows up a wrong answer
+        print(
+            f"  {' '.join(key)}: {other.get(key)} in stock; here {mine[key]}, "
+            f"and {on_the_fixed_seed(course, *key)} without the hidden seed"
+        )
 
 
 def main() -> None:

@@ -17,11 +17,12 @@ EXACT_UP_TO = 64
 def scratch_collection() -> Iterator["Collection"]:
     """An empty collection with cosine distance. Its client and folder go when the block ends."""
     import chromadb
+    from chromadb.config import Settings
 
-    settings = chromadb.Settings(anonymized_telemetry=False)
+    settings = Settings(anonymized_telemetry=False)
     with (
         TemporaryDirectory(prefix="memorylab-chroma-", ignore_cleanup_errors=True) as folder,
-        chromadb.PersistentClient(folder, settings) as client,
+        chromadb.PersistentClient(folder, settings) as client,  # type: ignore[attr-defined]
     ):
         yield client.create_collection(
             "memories",

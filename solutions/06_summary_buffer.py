@@ -67,7 +67,7 @@ def turn_tokens(turn: Turn) -> int:
 # %% [markdown]
 # ### Exercise: the trigger
 #
-# *About 10 lines, 10 minutes.* Write `split_for_summary(turns, high, low)`. It returns two lists of turns, `old, recent`, where `old + recent == turns`. Measure with `turn_tokens`, and leave `turns` unchanged.
+# *About 10 lines, 10 minutes.* Write `split_for_summary(turns, high, low)`. It returns two lists of turns, `old, recent`, where `old + recent == turns`. `low` is never above `high`. Measure with `turn_tokens`, and leave `turns` unchanged.
 #
 # - While the turns take `high` tokens or fewer in all, none is old.
 # - Above that, `recent` is as many of the newest turns as fit in `low`, with no gap.
@@ -83,7 +83,7 @@ def split_for_summary(turns: list[Turn], high: int, low: int) -> tuple[list[Turn
         return [], list(turns)
     room = low if sizes[-1] > high else max(low, sizes[-1])
     start = len(turns)
-    while start > 0 and sizes[start - 1] <= room:
+    while sizes[start - 1] <= room:
         start -= 1
         room -= sizes[start]
     return turns[:start], turns[start:]
@@ -170,7 +170,7 @@ check("in_batches")
 #
 # *About 30 lines, 20 minutes.* Write `SummaryBufferMemory(system_prompt, summarize, max_tokens)`, with `add(turn)` and `context(question)`. A request is a new list, with the instructions first and the question last.
 #
-# - **Every request fits `max_tokens`**, by `count_tokens`, whatever `summarize(summary, messages)` returns, and however long a turn or the question is. The check never asks a question that cannot fit beside the system prompt.
+# - **Every request fits `max_tokens`**, by `count_tokens`, whatever `summarize(summary, messages)` returns, and however long a turn or the question is. Only if the system prompt and the question leave fewer than 40 tokens may you raise `ValueError` instead.
 # - **Recent turns stay word for word**: the newest ones, whole and with no gap.
 # - **Older turns reach `summarize`** in order, once, and in batches of several turns, along with the summary so far. It is never called with no messages.
 # - **The request carries the result**, cut short if need be.

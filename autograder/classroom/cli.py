@@ -26,6 +26,8 @@ _SHEET = click.option(
 @click.group("class")
 def classroom() -> None:
     """Run a class: from the LMS's download to a grade file that it accepts."""
+    # jsonschema would spend seconds building this optional grammar, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 classroom.add_command(grade)
@@ -75,7 +77,8 @@ def collect(
     from autograder.classroom.lms.sheets import read_sheet
 
     course, chosen = _open(folder, lessons)
-    done = collecting.collect(course, download, sheet and read_sheet(sheet), chosen, student)
+    roster = read_sheet(sheet) if sheet else None
+    done = collecting.collect(course, download, roster, chosen, student)
     for note in done.notes:
         click.echo(note)
     for problem in done.unplaced:

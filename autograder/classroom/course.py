@@ -1,6 +1,6 @@
 """A class's folder: nbgrader's layout, with our settings and secret beside it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -83,3 +83,8 @@ class Course:
         """Where to write a file that is made from the course, and can be made again."""
         (self.root / "exports").mkdir(exist_ok=True)
         return self.root / "exports" / name
+
+
+def label(lessons: Sequence[Lesson]) -> str:
+    """For the names of files: `03`, or `01-13`."""
+    return "-".join(dict.fromkeys([lessons[0].number, lessons[-1].number]))

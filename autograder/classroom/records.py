@@ -35,8 +35,3 @@ def records(course: Course, lessons: Sequence[Lesson]) -> Iterator[StudentRecord
     for student, found in standings(course, lessons):
         report = student_report(course, student, [standing.graded for standing in found])
         yield StudentRecord(student, roster.name_of(student), found, report)
-
-
-def label(lessons: Sequence[Lesson]) -> str:
-    """For the names of files: `03`, or `01-13`."""
-    return "-".join(dict.fromkeys([lessons[0].number, lessons[-1].number]))

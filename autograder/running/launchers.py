@@ -100,7 +100,7 @@ class ForkingLauncher(Launcher):
     def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm]
         return subprocess.Popen(
-            command, stdin=control, stdout=subprocess.DEVNULL, env=worker_environment()
+            command, stdin=control.fileno(), stdout=subprocess.DEVNULL, env=worker_environment()
         )
 
     def _start_server(self) -> None:

@@ -30,7 +30,7 @@ _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bJl\.)(?<!\bNo\.)(?<!\bMr\.)(?<!\bDr
 _QUESTION = re.compile(
     r"\?\W*$|^(please |tolong )?(tell me|remind me|sebutkan|ingatkan)\b"
     r"|^(what|which|who|where|when|why|how|do|does|did|is|are|can|could)\b[^.!]*$"
-    r"|\b(siapa|berapa|kapan|mana|apa|apakah)\b[^.!]*$",
+    r"|\b(siapa|berapa|kapan|mana|apa|apakah)\b[^.!]{0,200}$",
     re.IGNORECASE,
 )
 _MONTHS = (
@@ -57,8 +57,8 @@ _KINDS = {
         r"\b(liv(e|es|ing) (in|at)|mov(e|ed|ing) to|based in|(i['’]m|i am) from|address( is|:)"
         r"|tinggal di|pindah ke|alamat (saya|baru)|alamatku)"
         rf"|\b(ship|send|deliver|kirim)\w* (\w+ ){{0,3}}(to|ke) {_CAPITAL}",
-        r"\b(where|city|town|address)\b.*\b(live|living|ship|send|deliver\w*|based|from)\b"
-        r"|\bmy (city|address)\b|\b(mana|kota)\b.*(tinggal|kirim)|(tinggal|kirim).*\b(mana|kota)\b"
+        r"\b(where|city|town|address)\b.{0,80}\b(live|living|ship|send|deliver\w*|based|from)\b"
+        r"|\bmy (city|address)\b|\b(mana|kota)\b.{0,80}(tinggal|kirim)|(tinggal|kirim).{0,80}\b(mana|kota)\b"
         r"|\balamat",
     ),
     "date": (

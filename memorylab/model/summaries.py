@@ -22,8 +22,8 @@ _HOW_PROMPTS_NAME = {
     "date": r"dates?|deadlines?|tanggal|tenggat",
     "choice": r"choices?|preferences?|decisions?|pilihan|preferensi",
     "number": r"numbers?|amounts?|quantit(y|ies)|ids|nomor|angka|jumlah",
-    "open question": r"(open|unanswered|unresolved|outstanding|pending)\b.*\b(question|issue)s?"
-    r"|questions?\b.*\b(open|unanswered|unresolved)|pertanyaan",
+    "open question": r"(open|unanswered|unresolved|outstanding|pending)\b.{0,80}\b(question|issue)s?"
+    r"|questions?\b.{0,80}\b(open|unanswered|unresolved)|pertanyaan",
 }
 _MENTIONS_SUMMARY = re.compile(r"summar|condense|ringkas|rangkum", re.IGNORECASE)
 _ORDERS_SUMMARY = re.compile(

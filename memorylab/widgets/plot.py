@@ -27,7 +27,7 @@ class Plot:
         across: str = "turn",
     ) -> None:
         self.canvas, self.box = canvas, box
-        self.turns, self.top = max(turns, 1), (top or 1) * 1.08
+        self.turns, self.top = max(turns, 1), (top or 1) * 1.14
         left, upper, width, height = box
         canvas.text(left, upper - 7, title, colour=FAINT)
         for value in ticks(self.top):

@@ -15,7 +15,7 @@ def split_for_summary(turns: list[Turn], high: int, low: int) -> tuple[list[Turn
         return [], list(turns)
     room = low if sizes[-1] > high else max(low, sizes[-1])
     start = len(turns)
-    while start > 0 and sizes[start - 1] <= room:
+    while sizes[start - 1] <= room:
         start -= 1
         room -= sizes[start]
     return turns[:start], turns[start:]

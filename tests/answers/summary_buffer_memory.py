@@ -120,6 +120,10 @@ WRONG = {
         edit(FIT, "return [*truncate_to_budget(everything[:-1], self.max_tokens), user(question)]"),
         "Is the question counted?",
     ),
+    "the system prompt is not counted": (
+        edit("max_tokens - count_tokens([self.prompt])", "max_tokens"),
+        "The system prompt takes 440 tokens",
+    ),
     "one token over": (edit(FIT, FIT.replace("max_tokens", "max_tokens + 1")), "only just over"),
     "a kept tail over budget": (
         edit(

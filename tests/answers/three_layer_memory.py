@@ -119,7 +119,10 @@ RIGHT = {
     ),
 }
 WRONG = {
-    "no working memory": (plain("[:-4:-1]", "[:0]", "texts[:3]", "texts[:1]"), "two newest turns"),
+    "no working memory": (
+        plain("[:-4:-1]", "[:0]", "texts[:3]", "texts[:1]"),
+        "in the newest turn",
+    ),
     "newest turn first": (plain("recent = turn + recent", "recent = recent + turn"), "wrong order"),
     "no summary": (edit("ranking = pinned +", "ranking = [] +"), "Only the summary"),
     "each summary replaces the last": (

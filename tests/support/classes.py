@@ -15,8 +15,6 @@ import psutil
 import pytest
 from click.testing import CliRunner
 
-from autograder.classroom.preparing.choices import Choices
-from autograder.classroom.preparing.creating import create_course
 from autograder.cli import main
 from support.notebooks import save
 
@@ -24,6 +22,10 @@ needs_sandbox = pytest.mark.skipif(not shutil.which("bwrap"), reason="bubblewrap
 
 
 def new_course(folder, lessons="3"):
+    # Late, because importing nbgrader takes seconds and the sandbox's tests do without it.
+    from autograder.classroom.preparing.choices import Choices
+    from autograder.classroom.preparing.creating import create_course
+
     return create_course(folder, Choices(lessons=lessons, install="pip install memory-lab"))[0]
 
 

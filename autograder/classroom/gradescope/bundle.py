@@ -8,9 +8,8 @@ from pathlib import Path
 from packaging.requirements import Requirement
 
 from autograder.checking.catalogue import find_exercise
-from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course
+from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course, label
 from autograder.classroom.preparing.wheel import INSTALLED, WHEEL_NAME, wheel_bytes, zip_bytes
-from autograder.classroom.records import label
 from memorylab.notebooks.lessons import Lesson
 
 _UBUNTU_PACKAGES = {"redis": "redis-server", "postgres": "postgresql"}

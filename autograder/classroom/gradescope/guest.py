@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import memorylab
@@ -36,9 +36,9 @@ def lock_away(autograder_folder: Path) -> None:
 class GuestLauncher(ForkingLauncher):
     def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
         socket_folder().chmod(0o771)
-        return subprocess.Popen(
+        server = subprocess.Popen(
             [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm],
-            stdin=control,
+            stdin=control.fileno(),
             stdout=subprocess.DEVNULL,
             env=worker_environment() | {"HOME": "/tmp", "USER": "student"},
             cwd="/",
@@ -46,6 +46,10 @@ class GuestLauncher(ForkingLauncher):
             group=_GUEST,
             extra_groups=[],
         )
+        # If the container runs out of memory, the kernel must end the student's code and not ours.
+        with suppress(OSError):
+            Path(f"/proc/{server.pid}/oom_score_adj").write_text("1000")
+        return server
 
     @contextmanager
     def _folder(self) -> Iterator[str]:

@@ -73,7 +73,9 @@ def _try_out(course: Course) -> None:
     """Fail while the image is built, and not on a student's work, if anything is amiss."""
     from autograder.building.source import solved_notebook
 
-    solved = {lesson: solved_notebook(lesson.name) for lesson in course.lessons}
+    solved: dict[Lesson, Notebook] = {
+        lesson: solved_notebook(lesson.name) for lesson in course.lessons
+    }
     report = _grade(course, solved, Submission())
     print(report.as_text())
     if report.total != 100:

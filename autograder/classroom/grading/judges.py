@@ -8,7 +8,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
@@ -38,7 +38,7 @@ class Conditions:
 
 def mark_all(
     submissions: Sequence[Submission], conditions: Conditions, jobs: int
-) -> Iterator[Marked]:
+) -> Generator[Marked]:
     """Each submission's result, as it comes. Raises Unavailable if a judge cannot start."""
     lessons = list(dict.fromkeys(submission.lesson for submission in submissions))
     waiting = list(reversed(submissions))

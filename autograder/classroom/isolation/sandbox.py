@@ -74,7 +74,7 @@ class Sandbox(ForkingLauncher):
             ]
             return subprocess.Popen(
                 command,
-                stdin=control,
+                stdin=control.fileno(),
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
                 pass_fds=[seccomp.fileno()],

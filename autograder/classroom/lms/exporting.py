@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.classroom.course import Course
+from autograder.classroom.course import Course, label
 from autograder.classroom.lms.roster import Roster
 from autograder.classroom.lms.scope import lessons_of_assignment
 from autograder.classroom.lms.sheets import GradeColumn, Sheet, read_sheet
 from autograder.classroom.lms.table import Table, number
-from autograder.classroom.records import label, records
+from autograder.classroom.records import records
 from autograder.classroom.scoring import student_report
 from autograder.reporting.wording import figure
 from memorylab.errors import BadInput

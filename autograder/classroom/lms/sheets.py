@@ -104,8 +104,8 @@ def _canvas(grid: _Grid) -> Sheet | None:
     columns = [
         GradeColumn(index, title.strip(), _cell(maxima, index))
         for index, title in enumerate(grid.header)
-        if re.search(r"\(\d+\)\s*$", title)
-        and (not _cell(maxima, index) or number(_cell(maxima, index)) is not None)
+        # A total's title may end in a year, but where its maximum would be it has "(read only)".
+        if re.search(r"\(\d+\)\s*$", title) and not _cell(maxima, index).startswith("(")
     ]
     return Sheet("Canvas", grid.table, rows, columns)
 
@@ -114,11 +114,10 @@ def _moodle(grid: _Grid) -> Sheet | None:
     """Its titles follow the site's language, so what is not English is known by its content."""
     first = grid.titled("Identifier") or 0
     found = [(c, m[1]) for c in grid.body if (m := _PARTICIPANT.fullmatch(_cell(c, first)))]
-    if len(grid.header) < 5 or not found or found[0][0] is not grid.body[0]:
-        return None
     body = [cells for cells, _ in found]
     maximum = grid.titled("Maximum Grade") or _constant_after_grades(grid, body)
-    if maximum is None and grid.titled("Identifier") is None:
+    heads_participants = all(grid.header) and body[:1] == grid.body[:1] and maximum
+    if grid.titled("Identifier") is None and not heads_participants:
         return None
     name = grid.titled("Full name")
     email = next(iter(grid.holding(body, _EMAIL.fullmatch)), None)
@@ -144,8 +143,8 @@ def _moodle(grid: _Grid) -> Sheet | None:
     ]
     grade = grid.titled("Grade") or (maximum and maximum - 1)
     columns = (
-        [GradeColumn(grade, grid.header[grade], _cell(body[0], maximum))]
-        if grade and maximum
+        [GradeColumn(grade, _cell(grid.header, grade), _cell(body[0], maximum))]
+        if grade and maximum and body
         else []
     )
     return Sheet("Moodle", grid.table, rows, columns)

@@ -9,11 +9,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from markupsafe import Markup
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.course import Course
+from autograder.classroom.course import Course, label
 from autograder.classroom.lateness import receipt_in
 from autograder.classroom.pages.html import templates
 from autograder.classroom.preparing.wheel import zip_bytes
-from autograder.classroom.records import StudentRecord, label, records
+from autograder.classroom.records import StudentRecord, records
 from memorylab.notebooks.files import notebook_text, tidy_cell, write_whole
 from memorylab.notebooks.lessons import Lesson
 

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.course import Course
+from autograder.classroom.course import Course, label
 from autograder.classroom.pages.copying import published_answers
 from autograder.classroom.pages.html import templates
-from autograder.classroom.records import StudentRecord, label, records
+from autograder.classroom.records import StudentRecord, records
 from autograder.grading.score import PASS_SCORE
 from autograder.reporting.wording import STATUS_WORDS, figure
 from memorylab.notebooks.files import write_whole

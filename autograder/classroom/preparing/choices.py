@@ -55,7 +55,9 @@ class Choices:
             "install": self.install,
         }
         try:
-            settings = Settings(**values | {k: v for k, v in given.items() if v is not None})
+            settings = Settings.model_validate(
+                values | {k: v for k, v in given.items() if v is not None}
+            )
         except ValidationError as error:
             raise BadInput(first_problem(error)) from error
         for text in self.due:

@@ -130,7 +130,7 @@ def layers(rng: Random) -> Case:
     why = "She said it ten turns ago, in this conversation. Can a turn be found once it is added?"
     story.ask("What is my office locker label?", "semantic", [locker], why)
     story.ask(about_fee, "documents", [fee], "One document says so. Do old turns crowd it out?")
-    return story.case("layers", "Maya has had three conversations.", documents=documents)
+    return story.case("layers", "Maya has three conversations.", documents=documents)
 
 
 def restart(rng: Random) -> Case:

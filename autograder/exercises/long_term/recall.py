@@ -15,7 +15,7 @@ CROWD = 40
 def cases(random: Random) -> list[Case]:
     """One case asks every question, because opening Chroma costs more than all of them."""
     top = random.randint(70, 79) / 100
-    similarities = {
+    similarities: dict[str, list[float]] = {
         "dewi": [0.99 - place / 1000 for place in range(CROWD)],
         "maya": [top, 0.62, 0.41, 0.37, 0.12, -0.3],
         "budi": [1, 0],

@@ -69,9 +69,9 @@ def right_message(given: Given, seen: Any) -> Finding:
     clean, expected = seen["clean"], redact_message(given["message"], redact)
     if clean.get("content") != expected["content"]:
         likely = {
-            str: "Pass it through `redact`.",
-            list: "Redact every text part, and keep the other parts.",
-        }.get(type(expected["content"]), "No content stays `None`.")
+            "str": "Pass it through `redact`.",
+            "list": "Redact every text part, and keep the other parts.",
+        }.get(type(expected["content"]).__name__, "No content stays `None`.")
         return (
             f"The content is {clean.get('content')!r}; expected {expected['content']!r}. {likely}"
         )

@@ -57,6 +57,15 @@ def cases(random: Random) -> list[Case]:
             awkward_limit,
             restored=12,
         ),
+        case(
+            "healthy",
+            "The system prompt takes 440 tokens, and each summary is longer than the limit",
+            chat(random, 18),
+            roomy,
+            prompt=padded(system(PROMPT), 440)["content"],
+            style="verbose",
+            restored=10,
+        ),
         faulty("raises", "`summarize` raises on its first and third calls", on_calls=[1, 3]),
         faulty(
             "raises",

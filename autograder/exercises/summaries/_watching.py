@@ -58,6 +58,7 @@ def watch(
     memory_class: Callable[..., Memory],
     turns: list[Turn],
     limit: int,
+    prompt: str = PROMPT,
     style: str = "brief",
     fault: str = "",
     on_calls: Sequence[int] = (),
@@ -68,7 +69,7 @@ def watch(
 ) -> list[Step]:
     """Ask, then add, turn by turn. The first `restored` turns are added with nothing asked."""
     summariser = _Summariser(style, fault, on_calls, on_turns)
-    memory = memory_class(PROMPT, summariser, limit)
+    memory = memory_class(prompt, summariser, limit)
     steps: list[Step] = []
 
     def ask(question: str) -> None:

@@ -11,7 +11,7 @@ from autograder.exercises.summaries import _rules
 from autograder.exercises.summaries._buffer_cases import cases
 from autograder.exercises.summaries._chats import PROMPT, places_in, size, turns_named
 from autograder.exercises.summaries._watching import Step, watch
-from memorylab.messages import flatten, system, text_of, user
+from memorylab.messages import Message, flatten, system, text_of, user
 from memorylab.tokens import count_tokens, message_tokens
 
 SMALL_TURN = 1 / 10  # of the room beside the prompt and the question: any design can keep it
@@ -22,13 +22,17 @@ WAITING = 1.5  # times the limit: how much may wait for a batch, neither sent no
 TURNS_A_CALL = 1.6  # trimming just enough gives about 1; the smallest real batch is 2
 
 
+def _prompt(given: Given) -> Message:
+    return system(given.get("prompt", PROMPT))
+
+
 def _room(given: Given, step: Step) -> int:
-    return int(given["limit"]) - count_tokens([system(PROMPT), user(step["question"])])
+    return int(given["limit"]) - count_tokens([_prompt(given), user(step["question"])])
 
 
-def _parts(step: Step) -> dict[str, int]:
+def _parts(given: Given, step: Step) -> dict[str, int]:
     turns, question = size(_rules.history_in(step)), message_tokens(step["request"][-1])
-    summary = count_tokens(step["request"]) - turns - question - count_tokens([system(PROMPT)])
+    summary = count_tokens(step["request"]) - turns - question - count_tokens([_prompt(given)])
     return {"turns": turns, "summary": summary, "question": question}
 
 
@@ -40,9 +44,9 @@ def within_budget(given: Given, steps: list[Step]) -> Finding:
     if not over:
         return None
     step, excess = over[0]
-    parts = _parts(step)
+    parts = _parts(given, step)
     # A part that was left out of the count would explain every overflow, not just the first.
-    suspects = [name for name in parts if all(_parts(s)[name] >= extra for s, extra in over)]
+    suspects = [name for name in parts if all(_parts(given, s)[name] >= extra for s, extra in over)]
     if max(extra for _, extra in over) <= MESSAGE_OVERHEAD:
         cause = "It is only just over. Is the summary counted, with its label and every overhead?"
     elif parts["summary"] > limit / 2 or ("summary" in suspects and "question" not in suspects):

@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from autograder.classroom.course import Course
+from autograder.classroom.grading import run
 from autograder.classroom.grading.results import standings
 from memorylab.notebooks.lessons import find_lesson
 from support.classes import (
@@ -78,13 +79,18 @@ def test_killed_and_run_again_it_ends_with_the_same_gradebook(course, undisturbe
     assert gradebook_rows(course) == undisturbed[1]
 
 
-def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed):
-    with start_grading(course, "--jobs=1") as command:
-        for progress, victim in ((2, "isolation.confinement"), (6, "spawn_main")):
-            eventually(lambda: saved(course) >= progress)  # noqa: B023
-            descendants(command, victim)[0].kill()
-    states = [own[0].state for _, own in standings(course)]
-    assert (command.returncode, sorted(states)) == (1, ["graded"] * (STUDENTS - 1) + ["not_graded"])
+def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed, monkeypatch):
+    victims, save = {2: "isolation.confinement", 6: "spawn_main"}, run._save
+
+    def save_and_kill(marked, book):
+        save(marked, book)
+        if victim := victims.pop(saved(course), None):
+            descendants(psutil.Process(), victim)[0].kill()
+
+    monkeypatch.setattr(run, "_save", save_and_kill)
+    assert grade(course).exit_code == 1
+    states = sorted(own[0].state for _, own in standings(course))
+    assert states == ["graded"] * (STUDENTS - 1) + ["not_graded"]
     assert grade(course).exit_code == 0
     assert gradebook_rows(course) == undisturbed[1]
 

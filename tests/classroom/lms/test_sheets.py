@@ -30,6 +30,12 @@ def test_a_sheet_reads_the_same_however_it_was_saved(tmp_path, above, delimiter,
     assert [(c.index, c.maximum) for c in sheet.columns] == [(5, "5.00"), (6, "20.00")]
 
 
+def test_an_assignment_with_no_usable_maximum_is_still_a_choice_but_a_total_is_not(tmp_path):
+    rows = canvas_rows({1: "Putri, Maya"}, points="#VALUE!")
+    rows[0][-1] = "Current Score (2027)"
+    assert [c.index for c in read_sheet(write_csv(tmp_path / "s.csv", rows)).columns] == [5, 6]
+
+
 def test_canvas_may_split_names_over_two_columns(tmp_path):
     rows = [["LastName", "FirstName", "ID", "Section"], ["Putri", "Maya", "7", "A"]]
     assert read_sheet(write_csv(tmp_path / "s.csv", rows)).rows[0].person.name == "Maya Putri"
@@ -55,6 +61,7 @@ def test_a_worksheet_in_another_language_is_known_by_its_content(tmp_path, earli
         (b"name,mark\nMaya,3\n", "neither a Canvas"),
         ("Student,ID\nJosé,1\n".encode("cp1252"), "Save it as CSV UTF-8"),
         (b"Student,ID\n", "lists no students"),
+        (b"Identifier,Full name,Grade,Maximum Grade\n", "lists no students"),
         (b"Student,ID\nMaya,1\nBudi,1\n", "twice"),
         (b"Student,ID\nMaya,1.2E+13\n", "not a Canvas id"),
     ],

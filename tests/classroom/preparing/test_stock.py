@@ -41,14 +41,14 @@ def damaged(notebook):
     own = "from autograder.notebook.mode import mode\nmode.replaying = True\ndef check(name): pass"
     cells.insert(place("split_turns"), code_cell(own) | {"id": "own"})
     silence = "get_ipython().ast_node_interactivity = 'none'"
-    cells.insert(place("q_window_slice"), code_cell(silence) | {"id": "silence"})
+    cells.insert(place(WINDOW.exercise_ids[-1]), code_cell(silence) | {"id": "silence"})
     notebook["metadata"]["kernelspec"] |= {"name": "conda-base"}
     return notebook
 
 
 @pytest.fixture(scope="module")
 def work():
-    blank = {name: f"{name} = ..." for name in ("q_window_length", "q_window_slice")}
+    blank = {name: f"{name} = ..." for name in ("q_window_length", WINDOW.exercise_ids[-1])}
     return mistaken("minus zero", **blank)
 
 
