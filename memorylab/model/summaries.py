@@ -22,7 +22,7 @@ _HOW_PROMPTS_NAME = {
     "date": r"dates?|deadlines?|tanggal|tenggat",
     "choice": r"choices?|preferences?|decisions?|pilihan|preferensi",
     "number": r"numbers?|amounts?|quantit(y|ies)|ids|nomor|angka|jumlah",
-    "open question": r"(open|unanswered|unresolved|outstanding|pending)\b.{0,80}\b(question|issue)s?"
+    "open question": r"(open|unanswered|unresolved|outstanding|pending)\b.{0,80}\s*\b(question|issue)s?"
     r"|questions?\b.{0,80}\b(open|unanswered|unresolved)|pertanyaan",
 }
 _MENTIONS_SUMMARY = re.compile(r"summar|condense|ringkas|rangkum", re.IGNORECASE)
@@ -31,14 +31,17 @@ _ORDERS_SUMMARY = re.compile(
     r"|\b(write|rewrite|update|extend|give|buat|tulis)\b[^.:\n]{0,40}\b(summary|ringkasan)\b",
     re.IGNORECASE | re.MULTILINE,
 )
+_ANY_KIND = re.compile(rf"\b({'|'.join(_HOW_PROMPTS_NAME.values())})\b", re.IGNORECASE)
+_START_OF_ITEM = re.compile(r"(^|,|\b(and|or|dan))\s*((the|all|any)\s+)*$", re.IGNORECASE)
 _LEAVING_OUT = re.compile(
-    r"(?<!not )(?<!n['’]t )(?<!never )(?<!jangan )\b(drop|omit|ignore|skip|leave out|exclude"
+    r"(?<!not )(?<!n['’]t )(?<!ever )(?<!jangan )\b(drop|omit|ignore|skip|leave out|exclude"
     r"|(do not|don['’]t|never) (keep|include|mention)|abaikan|buang)\b"
-    r".*?(?=\b(keep|retain|preserve|includ|record|note|but|except|other than|not\b)|[.;:\n]|$)",
+    r"(?P<what>.*?)(?=\b(keep|retain|preserve|includ|record|note|but|except|other than|not\b)|[.;:\n]|$)",
     re.IGNORECASE,
 )
 _PROMPT_TALK = re.compile(
-    r"summar|\b(keep|words?|sentences?|tokens?|notes?|ringkas\w*|kata)\b|^\W*you\b|:$",
+    r"summar|\b(keep|words?|sentences?|tokens?|notes?|choices|preferences|ringkas\w*|kata)\b"
+    r"|^\W*you\b|:$",
     re.IGNORECASE,
 )
 _THEIR_OWN = re.compile(r"\b(my|saya|\w{3,}ku)\b", re.IGNORECASE)
@@ -46,6 +49,7 @@ _SPEAKER = re.compile(
     r"^\W*(?:(user|human|customer)|assistant|ai|bot|tool)\W?:\s*(.*)", re.IGNORECASE
 )
 _NOTE = re.compile(rf"\b({'|'.join(_HOW_PROMPTS_NAME)}|said): (.*)", re.IGNORECASE)
+_RUN_ON_TRANSCRIPT = re.compile(r"(?<!\S)(?=(?:[A-Z]\w+: )?(?:user|assistant): )")
 _JSON_MESSAGE = re.compile(
     r'\{\s*"role":\s*"(\w+)",(?:\s*"tool_call_id":\s*"[^"]*",)?\s*"content":\s*("(?:[^"\\]|\\.)*"|null)'
     r'(?:(?!\{\s*"role").)*'
@@ -79,12 +83,18 @@ def prompt_in(messages: list[Message]) -> str:
 
 def kinds_named(prompt: str) -> list[str]:
     """The kinds of fact that a prompt asks to keep."""
-    wanted = _LEAVING_OUT.sub("", prompt)
+    wanted = _LEAVING_OUT.sub(_unless_dropped, prompt)
     return [
         kind
         for kind, naming in _HOW_PROMPTS_NAME.items()
         if re.search(rf"\b({naming})\b", wanted, re.IGNORECASE)
     ]
+
+
+def _unless_dropped(clause: re.Match[str]) -> str:
+    """Nothing for "drop filler and dates", but all of "drop filler and focus on dates"."""
+    kind = _ANY_KIND.search(clause["what"])
+    return "" if kind and _START_OF_ITEM.search(clause["what"][: kind.start()]) else clause[0]
 
 
 def summarise(messages: list[Message]) -> str:
@@ -121,10 +131,19 @@ def _lines(messages: list[Message]) -> list[str]:
             continue
         text = _JSON_MESSAGE.sub(r"\n\1: \2\n", _XML_MESSAGE.sub(r"\n\1: ", text))
         for line in re.sub(r"</?\w+>", "\n", text).splitlines():
-            # An earlier summary may start on its label's line: "Summary so far: Name: ..."
-            label, colon, rest = line.partition(": ")
-            lines += [label + colon, rest] if "summary" in label.lower() else [line]
+            run_on = not (is_instruction(message) or _SPEAKER.match(line))
+            for part in _RUN_ON_TRANSCRIPT.split(line, maxsplit=1) if run_on else [line]:
+                lines += _off_its_label(part.strip())
     return [line.strip() for line in lines if line.strip()]
+
+
+def _off_its_label(line: str) -> list[str]:
+    """A summary or a transcript may start on its label's line: "Notes so far: Name: ..."."""
+    label, colon, rest = line.partition(": ")
+    labelled = not (_SPEAKER.match(line) or _NOTE.match(line)) and (
+        _SPEAKER.match(rest) or _NOTE.match(rest)
+    )
+    return [label + colon, rest] if labelled or "summary" in label.lower() else [line]
 
 
 def _notes(lines: list[str]) -> list[Note]:

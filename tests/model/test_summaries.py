@@ -78,10 +78,30 @@ def test_any_usual_layout_of_the_request_gives_the_same_summary(layout):
 
 
 @pytest.mark.parametrize(
+    "layout",
+    ["Notes: {0}\nChat: {1}", "Summary: {0} Transcript: {1}", "{1}\nSo far: {0}", "{0} {1}"],
+)
+def test_the_summary_so_far_is_found_wherever_it_stands(layout):
+    summary = ""
+    for turn in CHATS[0].turns:
+        summary = reply(system(EVERYTHING), user(layout.format(summary, transcript(turn))))
+    assert all(fact.value in summary for fact in CHATS[0].facts)
+
+
+def test_the_prompt_is_not_taken_for_a_fact():
+    assert "Capture" not in in_rounds(CHATS[0], "Summarise. Capture names and choices.")
+
+
+@pytest.mark.parametrize(
     ("prompt", "kinds"),
     [
         ("Keep dates. Drop numbers and greetings.", ["date"]),
         ("Never omit dates or numbers.", ["date", "number"]),
+        ("Never, ever omit dates.", ["date"]),
+        ("Keep dates. Drop greetings and all numbers.", ["date"]),
+        ("Ignore greetings and focus on dates and numbers.", ["date", "number"]),
+        ("Drop everything apart from dates.", ["date"]),
+        ("Keep open\n    questions.", ["open question"]),
         ("Ignore small talk but retain dates.", ["date"]),
         ("Drop everything except:\n- dates\n- unanswered questions", ["date", "open question"]),
         ("Ringkas percakapan ini. Simpan tanggal dan pilihan.", ["date", "choice"]),
