@@ -3,7 +3,7 @@
 #
 # Every memory so far has lived in a Python list, and a list lasts as long as its process. In this lesson you move Senja Coffee's conversations into a database, so that a customer can come back a week later and carry on.
 #
-# You will write a query that loads whole turns, and a history that saves each turn completely or not at all, for its owner only. Allow 40 minutes.
+# You will write a query that loads whole turns, and a history that saves each turn completely or not at all, for its owner only. Allow 50 minutes.
 
 # %%
 import json
@@ -202,9 +202,9 @@ for attempt in ("one by one", "together"):
 # | `load(user_id, conversation_id, max_turns)` | Returns the newest `max_turns` whole turns (0 or more), oldest first |
 # | `close()` | Closes every connection that the history opened |
 #
-# - **Unchanged.** Messages come back exactly as they went in, whatever their keys and text.
-# - **Owner only.** `append` and `load` raise `LookupError` unless this user has a conversation with this id. Either id can be any text.
-# - **All or nothing.** An `append` that raises saves nothing, and no reader ever sees half a turn.
+# - **Unchanged.** Every turn is kept, and its messages come back exactly as they went in, whatever their keys, text and length.
+# - **Owner only.** `append` and `load` raise `LookupError` unless this user has a conversation with this id. Either id can be any printable text.
+# - **All or nothing.** An `append` that cannot store its turn raises and saves nothing, and no reader ever sees half a turn.
 # - **Two writers.** If two histories on one database append at once, both turns are kept, whole.
 # - **Lasting.** When a call returns, its work is committed. A new process finds it, even if `close` was never called.
 # - **Flat.** The work of `load` grows neither with this conversation nor with the others.

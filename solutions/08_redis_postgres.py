@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 08. Redis and PostgreSQL
 #
-# Senja Coffee now runs its bot on several machines, and they cannot share a SQLite file. In this lesson you put the same history on two real servers: Redis, which is quick and forgets on schedule, and PostgreSQL, which keeps things for good. Allow 45 minutes.
+# Senja Coffee now runs its bot on several machines, and they cannot share a SQLite file. In this lesson you put the same history on two real servers: Redis, which is quick and forgets on schedule, and PostgreSQL, which keeps things for good. Allow 55 minutes.
 
 # %%
 import json
@@ -107,16 +107,17 @@ if servers.ready("redis"):
 # *About 18 lines, 15 minutes.* Keep lesson 07's history contract:
 #
 # - `create` returns a new id, as a string. `load` returns the newest `max_turns` whole turns (0 or more), unchanged and oldest first.
-# - `append` and `load` raise `LookupError` unless this user has a conversation with this id. Either id can be any text.
+# - `append` and `load` raise `LookupError` unless this user has a conversation with this id. Either id can be any printable text.
 # - A turn is saved completely or not at all, two writers lose nothing, and a new process finds it all.
 # - The work of `load` does not grow with what is stored, and `close` closes every connection.
 #
 # Then add expiry:
 #
-# - **Every** key that you write expires, `ttl_seconds` after the `create` or the latest `append` of its conversation.
+# - **Every** key that you write expires, `ttl_seconds` after the `create` or the latest `append` of its conversation. A `load` or a refused call renews nothing.
+# - No key is ever without a TTL, even if the process dies between two commands.
 # - An expired conversation is one that does not exist.
 #
-# An empty list cannot exist, so a new conversation needs a key of another kind, which can also name its owner. The course's server does not run Lua scripts, and you will not need one.
+# An empty list cannot exist, so a new conversation needs a key of another kind, which can also name its owner. Give each kind its own prefix, such as `owner:`, so that no id can spell a key of the other kind. The course's server does not run Lua scripts, and you will not need one.
 
 
 # %% answer="redis_history" export="redis_history"
@@ -209,21 +210,22 @@ if servers.ready("postgres"):
 if servers.ready("postgres"):
     with servers.workspace("postgres") as url, psycopg.connect(url, autocommit=True) as db:
         db.execute("CREATE TABLE orders (id int, customer text)")
-        db.execute("INSERT INTO orders SELECT n, 'maya' FROM generate_series(1, 20000) AS n")
+        db.execute("INSERT INTO orders SELECT generate_series(1, 100), 'maya'")
+        db.execute("INSERT INTO orders SELECT generate_series(101, 20000), 'budi'")
         newest = "EXPLAIN (COSTS OFF) SELECT * FROM orders WHERE customer = 'maya' ORDER BY id DESC LIMIT 3"
         print(*(line for (line,) in db.execute(newest)), "", sep="\n")
         db.execute("CREATE INDEX IF NOT EXISTS by_customer ON orders (customer, id)")
         print(*(line for (line,) in db.execute(newest)), sep="\n")
 
 # %% [markdown]
-# The first plan reads every row and sorts them. The second walks the index backwards and stops after three.
+# The first plan reads every row, and sorts Maya's. The second jumps to her newest, walks backwards and stops after three. An index on `(id, customer)` would have to pass all of Budi's first.
 #
 # ### Exercise: a history in PostgreSQL
 #
 # *About 18 lines, 15 minutes.* Keep the same history contract, with no expiry. The `conversations` table and `create` are written for you. Design the table that holds the turns, then write `append` and `load`.
 #
 # - The database may be empty, or may hold your tables already.
-# - Messages can contain U+0000.
+# - Messages can be long, and can contain U+0000.
 # - `load` needs an index to stay flat.
 
 

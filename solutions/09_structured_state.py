@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 09. Structured state
 #
-# A transcript records what was said. A checkout needs to know what is true now: the step, the address, the cart. In this lesson you keep that as validated JSON, save it without losing an update, and send the model only the part that it needs. Allow 35 minutes.
+# A transcript records what was said. A checkout needs to know what is true now: the step, the address, the cart. In this lesson you keep that as validated JSON, save it without losing an update, and send the model only the part that it needs. Allow 45 minutes.
 
 # %%
 import json
@@ -184,8 +184,8 @@ State = dict[str, Any]
 # ```
 #
 # - Call `change` with the user's saved state, or with `{}` if they have no row. Save what it returns, commit, and return that.
-# - The first save is version 1, and each later one adds 1. The id and the state can hold any text.
-# - Other workers may save at any moment, several times running, and no update may be lost. You may call `change` again.
+# - The first save is version 1, and each later one adds 1, even if nothing changed. The id and the state can hold any text.
+# - Other workers may save at any moment, any number of times running. Lose no update, and never give up: you may call `change` again.
 # - If `change` raises, as validation would, let the error through, with nothing saved and no transaction open.
 
 
@@ -233,7 +233,7 @@ widgets.show([*(user(turn.said) for turn in CHECKOUT), system(json.dumps(state))
 #
 # ### Exercise: send only the needed state
 #
-# *About 8 lines, 5 minutes.* Return a system message whose content is one JSON object, with exactly these keys. `name` and `address` come from `state["profile"]`.
+# *About 8 lines, 5 minutes.* Return a system message whose content is one JSON object, with exactly these keys. `name` and `address` come from `state["profile"]`, and the others from the top level.
 #
 # | Step | Keys |
 # |---|---|
@@ -243,7 +243,7 @@ widgets.show([*(user(turn.said) for turn in CHECKOUT), system(json.dumps(state))
 # | `done` | `step`, `name` |
 #
 # - Send a value even if it is empty or `None`: that tells the model what to ask for.
-# - Values can hold any text, and the profile may gain fields.
+# - Values can hold any text, and the profile may gain fields of any name.
 # - Leave `state` unchanged.
 
 
@@ -257,7 +257,7 @@ def state_message(state: State) -> Message:
         "payment": ["step", "cart", "address"],
         "done": ["step", "name"],
     }
-    fields = state | state["profile"]
+    fields = state["profile"] | state
     chosen = {name: fields[name] for name in needed[state["step"]]}
     return system(json.dumps(chosen, ensure_ascii=False))
     ### END SOLUTION
@@ -301,7 +301,7 @@ q_version_and_calls = [4 + 3, 1 + 2 + 3]
 check("q_version_and_calls")
 
 # %% [markdown]
-# **3.** With this loop, Maya's phone number sometimes vanishes just after she gives her address. `save` writes only if the version still matches. Why? Answer with a letter, such as `"a"`.
+# **3.** In this loop, `save` writes only if the version still matches. Yet Maya's phone number sometimes vanishes just after she gives her address. Why? Answer with a letter, such as `"a"`.
 #
 # ```python
 # version, state = load()

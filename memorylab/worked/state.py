@@ -68,6 +68,6 @@ def state_message(state: State) -> Message:
         "payment": ["step", "cart", "address"],
         "done": ["step", "name"],
     }
-    fields = state | state["profile"]
+    fields = state["profile"] | state
     chosen = {name: fields[name] for name in needed[state["step"]]}
     return system(json.dumps(chosen, ensure_ascii=False))

@@ -51,4 +51,17 @@ WRONG = {
     "an address too soon": (edit('in ("payment", "done")', '!= "cart"'), "none given yet"),
     "returns nothing": (edit("return self", "pass"), "return self"),
     "the course's own": ("from memorylab.worked.state import CheckoutState", "course's own"),
+    "a cart of None": (edit("list[Item]", "list[Item] | None"), "The cart is None"),
+    "a profile of None": (
+        edit("profile: Profile", "profile: Profile | None"),
+        "The profile is None",
+    ),
+    "needs a name too": (
+        edit("self.profile.address:", "(self.profile.address and self.profile.name):"),
+        "no name or phone",
+    ),
+    "tidies the code": (
+        edit(f"{FORBID}\n\n    sku", f"{FORBID[:-1]}, str_to_lower=True)\n    sku"),
+        "V60-filters",
+    ),
 }

@@ -62,4 +62,27 @@ WRONG = {
         "Zero means none",
     ),
     "the course's own": ("from memorylab.worked.queries import newest_turns", "course's own"),
+    "the last turn of any conversation": (
+        edit("FROM messages WHERE conversation_id = :id)", "FROM messages)"),
+        "this conversation's own",
+    ),
+    "the order of insertion": (edit(ORDER, "ORDER BY rowid"), "ordered by their position"),
+    "ten rows a turn at most": (
+        edit(
+            ORDER,
+            "ORDER BY turn DESC, position DESC LIMIT 10 * :max_turns",
+            "in rows:",
+            "in rows.fetchall()[::-1]:",
+        ),
+        "cuts a turn in half",
+    ),
+    "a cap of its own": (edit(": max_turns}", ": min(max_turns, 100)}"), "capped"),
+    "tidies the id": (
+        edit(": conversation_id,", ": conversation_id.strip(),"),
+        "conversation's id",
+    ),
+    "an empty id is no id": (
+        edit(": conversation_id,", ": conversation_id or None,"),
+        "just as it was given",
+    ),
 }

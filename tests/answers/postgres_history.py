@@ -88,4 +88,17 @@ WRONG = {
         "transaction still open",
     ),
     "never closes": (edit("self.db.close()", "pass"), "still open after"),
+    "an index in the wrong order": (
+        edit(KEY, "PRIMARY KEY (id, conversation_id)"),
+        "the conversation and then the turn",
+    ),
+    "counts back through identity numbers": (
+        edit(
+            "ORDER BY id DESC LIMIT %s",
+            "AND id > (SELECT max(id) FROM turns) - %s ORDER BY id DESC",
+        ),
+        "with no gaps",
+    ),
+    "the body is in the index": (edit(KEY, f"{KEY} INCLUDE (body)"), "outside any index"),
+    "cannot be opened twice": (edit("IF NOT EXISTS turns", "turns"), "IF NOT EXISTS?"),
 }

@@ -46,8 +46,8 @@ class RedisHistory:
 
     def create(self, user_id):
         chat = uuid.uuid4().hex
-        self.r.xadd(json.dumps([user_id, chat]), {"opened": 1})
-        self.r.expire(json.dumps([user_id, chat]), self.ttl)
+        key = json.dumps([user_id, chat])
+        self.r.pipeline().xadd(key, {"opened": 1}).expire(key, self.ttl).execute()
         return chat
 
     def key(self, user_id, chat):
@@ -115,4 +115,31 @@ WRONG = {
     ),
     "never closes": (edit("self.client.close()", "pass"), "still open"),
     "a Lua script": (edit(PUSH, 'self.client.eval("return 1", 0)'), "not Lua scripts"),
+    "a pipeline that is no transaction": (
+        edit("pipeline()", "pipeline(transaction=False)"),
+        "a crash there",
+    ),
+    "a load renews it": (
+        edit(
+            "return owner_key,",
+            "self.client.expire(owner_key, self.ttl_seconds)\n        return owner_key,",
+        ),
+        "Only an append that saves",
+    ),
+    "trims the list": (
+        edit(PUSH, f"{PUSH}.ltrim(turns_key, -100, -1)", "_, _ =", "*_ ="),
+        "trimmed",
+    ),
+    "one key is the other with a suffix": (
+        edit("turns:{conversation_id}", "owner:{conversation_id}:turns"),
+        "a prefix of its own",
+    ),
+    "no owner reads as `None`": (
+        edit("self.client.get(owner_key)", "str(self.client.get(owner_key))"),
+        "A user called `None`",
+    ),
+    "no owner reads as empty": (
+        edit("self.client.get(owner_key)", '(self.client.get(owner_key) or "")'),
+        "whose id is empty",
+    ),
 }

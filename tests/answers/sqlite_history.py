@@ -68,6 +68,12 @@ RIGHT = {
         "            OWNED.add((user_id, conversation_id))\n        else:",
     ),
     "pickles, and so can store anything": ROW_A_TURN.replace("json.", "__import__('pickle')."),
+    "one connection for the whole process": edit(
+        CLASS,
+        f"import functools\nshared = functools.cache(lambda path: sqlite3.connect(path))\n{CLASS}",
+        "db = sqlite3.connect(path)",
+        "db = shared(path)",
+    ),
 }
 
 WRONG = {
@@ -156,5 +162,43 @@ WRONG = {
     "the course's own": (
         "from memorylab.worked.sqlite_history import SQLiteHistory",
         "course's own",
+    ),
+    "a plain BEGIN": (edit("BEGIN IMMEDIATE", "BEGIN"), "`BEGIN IMMEDIATE` waits"),
+    "will not wait for a lock": (
+        edit("connect(path)", "connect(path, timeout=0)"),
+        "wait its turn",
+    ),
+    "`create` never commits": (
+        edit(f"{NEW_ID}\n        with self.db:", f"{NEW_ID}\n        if True:"),
+        "in `create` too",
+    ),
+    "stores what JSON refuses as text": (
+        edit("dumps(message)", "dumps(message, default=str)"),
+        "something else in its place",
+    ),
+    "one numbering for every conversation": (
+        edit("WHERE conversation_id = ?", "WHERE ? NOT NULL"),
+        "with no gaps",
+    ),
+    "an empty user skips the check": (
+        edit(f"if not {ASK_OWNER}", f"if user_id and not {ASK_OWNER}"),
+        "whose id is empty",
+    ),
+    "remembers the last conversation it let in": (
+        edit(
+            f"if not {ASK_OWNER}:",
+            f"if vars(self).get('known') == conversation_id or {ASK_OWNER}:\n"
+            "            self.known = conversation_id\n        else:",
+        ),
+        "Budi, giving its id",
+    ),
+    "keeps a copy until its own next append": (
+        edit(
+            LOCK,
+            f"{LOCK}; self.copies = {{}}",
+            LOAD,
+            f"vars(self).setdefault('copies', {{}}).setdefault((conversation_id, max_turns), {LOAD})",
+        ),
+        "stale copy",
     ),
 }

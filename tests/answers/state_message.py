@@ -42,8 +42,20 @@ WRONG = {
         "quotes and all",
     ),
     "changes the state": (
-        edit('state | state["profile"]', 'state; state |= state["profile"]'),
+        edit('state["profile"] | state', 'state; state |= state["profile"]'),
         "has been changed",
     ),
     "a user message": (edit("system(json", 'dict(role="user", content=json'), "system message"),
+    "the profile hides the cart": (
+        edit('state["profile"] | state', 'state | state["profile"]'),
+        "top level of the state",
+    ),
+    "leaves out an empty string": (
+        edit(PICK, f"{PICK[:-1]} if fields[name] != ''}}"),
+        "empty strings",
+    ),
+    "cuts long text": (
+        edit("name: fields[name]", "name: fields[name] and fields[name][:200]"),
+        "just as it is",
+    ),
 }

@@ -64,4 +64,15 @@ WRONG = {
         edit("db.execute(query, (user_id,))", "db.execute(query.replace('?', f\"'{user_id}'\"))"),
         "`?` parameters",
     ),
+    "gives up after ten tries": (edit("while True:", "for _ in range(10):"), "12 times running"),
+    "a plain BEGIN": (LOCKING.replace(" IMMEDIATE", ""), "`BEGIN IMMEDIATE` waits"),
+    "skips a save that changes nothing": (
+        edit(CHANGE, f"{CHANGE}\n        if version and state == json.loads(body): return state"),
+        "changes nothing",
+    ),
+    "an empty state is no state": (edit(CHANGE, f"{CHANGE} or json.loads(body)"), "expected {}"),
+    "one empty state for everyone": (
+        edit("change(json.loads(body))", "change(json.loads(body) or vars(update_state))"),
+        "a new `{}`",
+    ),
 }

@@ -24,7 +24,7 @@ def cases(random: Random) -> list[Case]:
         return Case(kind, call, {"state": full | changes, "cause": cause})
 
     def with_item(**changes: object) -> list[Given]:
-        return [item, item | {"sku": "filters-100"} | changes]
+        return [item, item | {"sku": "V60-filters"} | changes]
 
     def with_address(address: str | None) -> Given:
         return {**full["profile"], "address": address}
@@ -47,6 +47,16 @@ def cases(random: Random) -> list[Case]:
         invalid("field", "An item has no quantity.", "It has no default.", cart=[{"sku": "v60"}]),
         invalid("field", "A `sku` is a list.", "It must be a string.", cart=with_item(sku=["v60"])),
         invalid("field", "The step is `shipping`.", "Is it one of the four?", step="shipping"),
+        *(
+            invalid(
+                "field",
+                f"The {field} is None.",
+                "Is that in its type?",
+                step="cart",
+                **{field: None},
+            )
+            for field in ("profile", "cart")
+        ),
         invalid("extra", "The state has a key `discount`.", extra, discount=100),
         invalid("extra", "An item has a key `price`.", extra, cart=with_item(price=0)),
         invalid(
@@ -59,6 +69,14 @@ def cases(random: Random) -> list[Case]:
             "step",
             "The step is `address`, with none given yet.",
             {"step": "address", "cart": [item]},
+        ),
+        *(
+            valid(
+                "step",
+                f"The step is `{step}`, with an address but no name or phone.",
+                full | {"step": step, "profile": EMPTY_PROFILE | {"address": "Bogor"}},
+            )
+            for step in STEPS[2:]
         ),
         *(
             invalid("step", f"The step is `{s}`, with an empty cart.", no_cart, step=s, cart=[])

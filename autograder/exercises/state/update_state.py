@@ -12,7 +12,7 @@ from autograder.checking.driving import brief, snapshot
 from autograder.checking.exercise import Case, Exercise, Given, rule
 from autograder.exercises.stores.probes.on_sqlite import SQLiteProbe
 
-CONFLICTS = 3
+CONFLICTS = 12  # past the usual limits on retries: 3, 5 and 10
 _TABLE = (
     "CREATE TABLE states (user_id TEXT PRIMARY KEY, version INTEGER NOT NULL, body TEXT NOT NULL)"
 )
@@ -43,11 +43,17 @@ class _Bench:
         self._put("budi", **_BYSTANDER)
 
     def saving(self, name: str) -> Given:
-        first = self._update(lambda state: {"name": name, "began_with": snapshot(state)})
-        seen = {"returned": [first], "rows": [self._row()]}
-        seen["returned"].append(self._update(lambda state: {"name": state["name"], "step": "cart"}))
-        seen["rows"].append(self._row())
-        return {**seen, "bystander": self._row("budi")}
+        changes: list[Callable[[Given], Given]] = [
+            lambda state: {"name": name, "began_with": snapshot(state)},
+            lambda state: {"name": state["name"], "step": "cart"},
+            lambda state: state,
+            lambda state: {},
+        ]
+        returned, rows = [], []
+        for change in changes:
+            returned.append(self._update(change))
+            rows.append(self._row())
+        return {"returned": returned, "rows": rows, "bystander": self._row("budi")}
 
     def refusal(self, start: Given | None) -> Given:
         def change(state: Given) -> Given:
@@ -118,8 +124,8 @@ def cases(random: Random) -> list[Case]:
     starts = {"Maya has a saved state.": {"step": "cart"}, "Maya has no row yet.": None}
     awkward = {"script": "saving", "user_id": "o'brien", "name": "O'Brien\"); --\0"}
     return [
-        Case("saving", "Maya's state is saved twice.", {"script": "saving", "name": name}),
-        Case("saving", "The state of `o'brien` is saved twice.", awkward),
+        Case("saving", "Maya's state is saved four times.", {"script": "saving", "name": name}),
+        Case("saving", "The state of `o'brien` is saved.", awkward),
         *(
             Case(script, f"{situation} {event}", {"script": script, "start": start})
             for script, event in (
@@ -139,7 +145,8 @@ def drive(answer: Any, script: str, user_id: str = "maya", **given: Any) -> Any:
 
 @rule("saves and returns", "saving", if_crash="Are the values passed as `?` parameters?")
 def saves(given: Given, seen: Any) -> str | None:
-    states = [{"name": given["name"], "began_with": {}}, {"name": given["name"], "step": "cart"}]
+    second = {"name": given["name"], "step": "cart"}
+    states = [{"name": given["name"], "began_with": {}}, second, second, {}]
     for version, state in enumerate(states, start=1):
         row, returned = seen["rows"][version - 1], seen["returned"][version - 1]
         if row is None:
@@ -150,7 +157,10 @@ def saves(given: Given, seen: Any) -> str | None:
                 "Store exactly what `change` returns, given the saved state or else `{}`."
             )
         if row["version"] != version:
-            return f"After save {version} the version is {row['version']}. Each save adds 1."
+            return (
+                f"After save {version} the version is {row['version']}. Each save adds 1, "
+                "even one that changes nothing."
+            )
         if returned != state:
             return f"Save {version} returned {brief(returned)}. Return the state that was saved."
     if seen["bystander"] != _BYSTANDER:
@@ -179,6 +189,11 @@ _READ_AGAIN = (
 def no_lost_update(given: Given, seen: Any) -> str | None:
     state = (given["start"] or {}) | {"address": "Bogor", "phone": "0812"}
     for row in seen:
+        if row and row["state"].keys() > state.keys():
+            return (
+                f"The saved state is {brief(row['state'])}, with keys from an earlier call. "
+                "`change` may edit what it is given, so does each call get a new `{}`?"
+            )
         if row is None or row["state"] != state:
             saved = brief(row and row["state"])
             return f"An update was lost: the saved state is {saved}. {_READ_AGAIN}"

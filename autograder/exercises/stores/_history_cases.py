@@ -41,18 +41,19 @@ def tool_turn(*orders: str, note: str = "") -> Turn:
 
 
 def varied_turns(random: Random) -> list[Turn]:
-    """Every shape of turn, one of them twice, and one with more than ten messages."""
+    """Every shape of turn, one of them twice, and the newest with more than ten messages."""
     first, second, *many = order_numbers(random, 11)
     question = {"type": "text", "text": f"Is the {random.choice(BEANS)} fresh?"}
     thanks = [user("Thanks!"), assistant("You are welcome.")]
+    pasted = random.randbytes(6000).hex()  # random, so that no database can compress it
     return [
         [assistant("Welcome to Senja Coffee!")],
         thanks,
         [{"role": "user", "name": "maya", "content": [question]}, assistant("Roasted on Monday.")],
-        tool_turn(*many),
-        thanks,
-        plain_turn(first),
         tool_turn(second),
+        thanks,
+        [user(f"Order {first} shows this error: {pasted}"), assistant("I will pass that on.")],
+        tool_turn(*many),
     ]
 
 
@@ -78,7 +79,7 @@ def history_cases(random: Random) -> list[Case]:
         ),
         case(
             "shapes",
-            "A conversation has a greeting, tool calls, text parts and a repeated turn.",
+            "A conversation has a greeting, tool calls, text parts, a long paste and a repeat.",
             "store_and_load",
             turns=varied_turns(random),
             sizes=[1, 2, 4, 7],

@@ -4,7 +4,7 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from autograder.checking.driving import Misfit, brief, snapshot
+from autograder.checking.driving import Misfit, brief, describe, snapshot
 from autograder.exercises.stores._history_cases import plain_turn, tool_turn
 from autograder.exercises.stores.probes.amnesia import Amnesia
 from autograder.exercises.stores.probes.probe import Action, Probe
@@ -12,7 +12,7 @@ from memorylab.messages import Turn
 
 MAYA, BUDI = "shop:maya", "shop:budi"
 EVERYTHING = 1000
-SHORT, LONG, OTHERS = 25, 75, 30
+SHORT, LONG, OTHERS = 25, 105, 30
 
 
 def checked_turns(loaded: object) -> Any:
@@ -91,14 +91,24 @@ class Trial:
         new = chat.load(3)
         self._store(chat, turns[:1])
         other = Chat(chat.history, user_id)
-        chat.append(*turns[1:])
-        other.append(*elsewhere or [])
-        return {"new": new, "same_id": other.id == chat.id, "loads": list(map(chat.load, sizes))}
+        # The two take turns, so numbers that they share have gaps among the newest.
+        elsewhere = elsewhere or []
+        chat.append(*turns[1:-1])
+        other.append(*elsewhere[:1])
+        chat.append(*turns[1:][-1:])
+        other.append(*elsewhere[1:])
+        return {
+            "new": new,
+            "same_id": other.id == chat.id,
+            "loads": list(map(chat.load, sizes)),
+            "elsewhere": other.load(3),
+        }
 
     def strangers(self, turns: list[Turn]) -> dict[str, Any]:
         chat = self._begin(turns[:-1])
         history = chat.history
         Chat(history, BUDI).append(turns[0])
+        chat.load()  # a check that has just let Maya in must not wave the next caller through
         visitors = {
             "Budi, giving its id,": (BUDI, chat.id),
             "A user called `shop:Maya`": (MAYA.replace("m", "M"), chat.id),
@@ -107,8 +117,14 @@ class Trial:
             "A user called `*`": ("*", chat.id),
             "A user called `' OR '1'='1`": ("' OR '1'='1", chat.id),
             "A user called `shop`, giving the id `maya:<its id>`,": ("shop", f"maya:{chat.id}"),
+            "A user whose id is empty": ("", chat.id),
             "Maya, giving the id `no-such-id`,": (MAYA, "no-such-id"),
+            "A user whose id is empty, giving the id `no-such-id`,": ("", "no-such-id"),
+            "A user called `None`, giving the id `no-such-id`,": ("None", "no-such-id"),
         }
+        for lookalike in self._lookalikes(chat.id):
+            shown = lookalike.replace(chat.id, "<its id>")
+            visitors[f"Budi, giving the id `{shown}`,"] = (BUDI, lookalike)
         attempts = []
         for who, (user_id, conversation_id) in visitors.items():
             visit = Chat(history, user_id, conversation_id)
@@ -129,7 +145,13 @@ class Trial:
         # Lengths only, since a store that pickles can hand the object back.
         everything, newest = (chat.history.load(MAYA, chat.id, n) for n in (EVERYTHING, 2))
         lengths = [len(turn) for turn in everything]
-        return {"raised": ending != "allowed", "lengths": lengths, "newest": len(newest)}
+        results = [message.get("content") for turn in everything[1:-1] for message in turn[2:3]]
+        return {
+            "raised": ending != "allowed",
+            "lengths": lengths,
+            "newest": len(newest),
+            "altered": any(type(result) is not object for result in results),
+        }
 
     def reader(self, order: str) -> list[list[int]]:
         first, second = self._two_workers(order)
@@ -145,6 +167,9 @@ class Trial:
         for number, race in enumerate(self._probe.races()):
             sent += [tool_turn(f"{order}-{worker}{number}") for worker in "AB"]
             race.run(partial(first.append, sent[-2]), partial(second.append, sent[-1]))
+        first.load()  # if it keeps a copy of this, the next turn makes that stale
+        sent.append(tool_turn(f"{order}-last"))
+        second.append(sent[-1])
         return {"sent": sent, "loads": [first.load(), second.load()]}
 
     def restart(self, turns: list[Turn]) -> dict[str, Any]:
@@ -179,6 +204,7 @@ class Trial:
         seen = {"short": work()}
         chat.append(*[turn] * (LONG - SHORT))
         seen["long"] = work()
+        seen["kept"] = len(chat.load())
         for number in range(OTHERS):
             Chat(chat.history, f"shop:guest{number}").append(turn)
         seen["crowded"] = work()
@@ -193,6 +219,19 @@ class Trial:
         attempt(Chat(chat.history, BUDI, chat.id).load)
         chat.history.close()
         return sum(map(self._probe.is_open, self._probe.connections))
+
+    def _lookalikes(self, conversation_id: str) -> list[str]:
+        """Ids of no conversation that this store might take for part of this one."""
+        return []
+
+    def _reopen(self) -> Any:
+        try:
+            return self._open()
+        except Exception as error:
+            raise Misfit(
+                f"Opening the same database again raised {describe(error)}. It may be set up "
+                "already: does each table and index say IF NOT EXISTS?"
+            ) from error
 
     def _begin(self, turns: list[Turn]) -> Chat:
         return self._store(Chat(self._open()), turns)
@@ -209,10 +248,13 @@ class Trial:
     def _two_workers(self, order: str) -> tuple[Chat, Chat]:
         other_history = self._open()
         self._probe.insist_on_commit("__init__")
-        first = Chat(self._open())
+        first = Chat(self._reopen())
         self._probe.insist_on_commit("create")
         second = first.through(other_history)
+        firsts = self._probe.last_used
         second.load()
+        # Entering a paused SQLite connection from a second thread would freeze the process.
+        self._probe.workers_share_a_connection = bool(firsts and firsts is self._probe.last_used)
         self._probe.insist_on_commit("load")
         self._store(second, [tool_turn(order)])
         self._probe.insist_on_commit("append")
@@ -223,4 +265,4 @@ class Trial:
         self._amnesia.strike()
         if wipe:
             self._probe.wipe()
-        return self._open()
+        return self._reopen()

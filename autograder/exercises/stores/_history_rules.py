@@ -37,7 +37,12 @@ def wrong_selection(size: int, stored: list[Turn], loaded: list[Turn]) -> str | 
         cause = "They are newest first. Turn them round once you have picked them."
     elif sorted(got) == list(range(1, size + 1)):
         cause = "Those are the oldest turns. Count from the newest end."
-    elif len(got) != len(expected):
+    elif len(got) < len(expected):
+        cause = (
+            "Is the limit counted in turns, not messages, and is it off by one? If you count "
+            "back from the last turn's number, is it this conversation's own, with no gaps?"
+        )
+    elif len(got) > len(expected):
         cause = "Is the limit counted in turns, not messages, and is it off by one?"
     else:
         cause = "What puts them in order? A clock can tie, and numbers kept as text sort badly."
@@ -85,6 +90,8 @@ def newest_in_order(given: Given, seen: Any) -> Finding:
     for size, loaded in zip(given["sizes"], seen["loads"], strict=True):
         if fault := wrong_selection(size, given["turns"], loaded):
             return drawn(fault, size, given["turns"], loaded)
+    if fault := wrong_selection(3, given["elsewhere"], seen["elsewhere"]):
+        return f"The second has {len(given['elsewhere'])} turns. {fault}"
     return None
 
 
@@ -94,6 +101,8 @@ def _come_back_whole(given: Given, seen: Any) -> Finding:
             if turn not in given["turns"]:
                 fault = changed_turn(size, given["turns"], turn)
                 return drawn(fault, size, given["turns"], loaded)
+    if not seen["loads"][-1]:
+        return "Nothing came back. Is the id used just as it was given, whatever its text?"
     if len(seen["loads"][-1]) != len(given["turns"]):
         return (
             f"{len(given['turns'])} turns were stored, but {len(seen['loads'][-1])} came back. "
@@ -105,7 +114,8 @@ def _come_back_whole(given: Given, seen: Any) -> Finding:
 whole_turns = rule(
     "whole turns, unchanged",
     "shapes",
-    if_crash="Content can be None or a list, and a message can have more keys: store it as JSON.",
+    if_crash="Content can be None, a list or very long, and a message can have more keys. "
+    "Store it as JSON, with no limit on its length and outside any index.",
 )(_come_back_whole)
 
 text_stays_text = rule(
@@ -128,6 +138,11 @@ def owner_only(given: Given, seen: Any) -> str | None:
             return (
                 f"{who} called `{call}`, and no LookupError was raised. Before anything else, "
                 "check that the conversation exists and that exactly this user is its owner."
+            )
+        if ending == "ResponseError":
+            return (
+                f"{who} called `{call}` and got {ending}; expected LookupError. That id spells "
+                "a key of another kind. Give each kind of key a prefix of its own."
             )
         if ending != "refused":
             return (
@@ -155,6 +170,11 @@ def all_or_nothing(given: Given, seen: Any) -> str | None:
             f"{len(seen['lengths'])} of the 3 turns were saved, and `append` "
             f"{'raised' if seen['raised'] else 'did not raise'}. It must save the turn, "
             "or raise and leave the others as they were."
+        )
+    if broken and seen["altered"]:
+        return (
+            "`append` saved something else in its place. Messages must come back unchanged, "
+            "so let the error through, and save nothing."
         )
     if broken and seen["newest"] != 2:
         return "`load(..., 2)` then came up short. Did the failed turn use up a turn number?"
@@ -202,6 +222,16 @@ def survives_restart(given: Given, seen: Any) -> str | None:
     return None
 
 
+@rule("leaves no turn out", "growth")
+def leaves_none_out(given: Given, seen: Any) -> str | None:
+    if seen["kept"] < LONG:
+        return (
+            f"Then all {LONG} were asked for, and {seen['kept']} came back. Is the history "
+            "trimmed, or `max_turns` capped? Store everything, and let the caller choose."
+        )
+    return None
+
+
 @rule("loads only what it needs", "growth", guard=True)
 def flat_work(given: Given, seen: Any) -> str | None:
     def grew(before: str, after: str, measure: str) -> bool:
@@ -221,7 +251,7 @@ def flat_work(given: Given, seen: Any) -> str | None:
     if any(grew("short", after, unit) for after in ("crowded", "latecomer") for unit in SLACK):
         return (
             f"Loading did far more work once {OTHERS} other conversations were stored. "
-            "With no index, or key, to go straight to this one, it searches through them all."
+            "With no index, or key, that begins with its id, it searches through them all."
         )
     return None
 
@@ -244,6 +274,7 @@ HISTORY_RULES = (
     all_or_nothing,
     two_writers,
     survives_restart,
+    leaves_none_out,
     flat_work,
     closes,
 )

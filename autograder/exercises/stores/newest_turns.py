@@ -12,6 +12,7 @@ from autograder.exercises.stores._history_cases import history_cases
 from autograder.exercises.stores._history_driver import Trial
 from autograder.exercises.stores._history_rules import (
     flat_work,
+    leaves_none_out,
     newest_in_order,
     text_stays_text,
     whole_turns,
@@ -37,7 +38,7 @@ class _HistoryAround:
         self.lengths: dict[str, int] = {}
 
     def create(self, user_id: str) -> str:
-        conversation_id = f"{user_id}-{len(self.lengths)}"
+        conversation_id = user_id + " " * len(self.lengths)  # as alike as two ids can be
         self.lengths[conversation_id] = 0
         return conversation_id
 
@@ -45,7 +46,8 @@ class _HistoryAround:
         self.lengths[conversation_id] += 1
         number = self.lengths[conversation_id]
         rows = [(conversation_id, number, at, json.dumps(body)) for at, body in enumerate(turn)]
-        self.db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", rows)
+        # Backwards, since only `position` promises an order.
+        self.db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", rows[::-1])
 
     def load(self, user_id: str, conversation_id: str, max_turns: int) -> Any:
         self.db.commit()
@@ -57,7 +59,8 @@ def cases(random: Random) -> list[Case]:
     quoted = next(case for case in shared if "user_id" in case.given)
     return [
         *(case for case in shared if case.kind in ("order", "shapes", "growth")),
-        replace(quoted, call="The conversation's id is `o'brien-0`."),
+        replace(quoted, call="The conversation's id is `o'brien`."),
+        Case("text", "The conversation's id is empty.", quoted.given | {"user_id": ""}),
     ]
 
 
@@ -76,6 +79,7 @@ EXERCISE = Exercise(
         newest_in_order,
         replace(whole_turns, if_crash="Decode each `body` with `json.loads`, and no more."),
         replace(text_stays_text, if_crash="Pass the id as a `?` parameter, never pasted into SQL."),
+        leaves_none_out,
         flat_work,
     ),
     hints=(

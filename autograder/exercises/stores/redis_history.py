@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from importlib import import_module
+from itertools import permutations
 from random import Random
 from typing import TYPE_CHECKING, Any
 
@@ -26,22 +27,42 @@ class _RedisTrial(Trial):
     def expiry(self) -> dict[str, Any]:
         """Nobody waits: we wind the keys' clocks on, and delete those that would have run out."""
         client, turn = self._probe.client, plain_turn("SC-48213")
-        maya = Chat(self._open())
-        seen: dict[str, Any] = {"create": self._lifetimes(maya)}
-        self._store(maya, [turn])
-        seen["append"] = self._lifetimes(maya)
+        history, exposed = self._open(), []
+
+        def look() -> None:
+            exposed.append(any(client.ttl(key) == -1 for key in client.scan_iter()))
+
+        with self._probe.at_each_statement(look):
+            maya = Chat(history)
+            seen: dict[str, Any] = {"create": self._lifetimes(maya)}
+            self._store(maya, [turn])
+        seen |= {"append": self._lifetimes(maya), "exposed": any(exposed)}
         budi = Chat(maya.history, BUDI)
         budi.append(turn)
 
         for key in client.scan_iter():
             client.expire(key, AGED_SECONDS)
-        maya.append(turn)
+        maya.load()
+        attempt(lambda: Chat(history, BUDI, maya.id).append(turn))
+        seen["renewed_early"] = any(client.ttl(key) > AGED_SECONDS for key in client.scan_iter())
+        maya.append(plain_turn("SC-50917"))
         for key in client.scan_iter():
             if 0 <= client.ttl(key) <= AGED_SECONDS:
                 client.delete(key)
         renewed = attempt(maya.load) == "allowed" and len(maya.load()) == 2
         idle = [attempt(budi.load), attempt(lambda: budi.append(turn))]
         return seen | {"renewed": renewed, "idle": idle, "later": self._lifetimes(maya, budi)}
+
+    def _lookalikes(self, conversation_id: str) -> list[str]:
+        """Where one key is another with a bit added, the id with that bit added."""
+        keys = [key.decode(errors="replace") for key in self._probe.client.scan_iter()]
+        around = [key.partition(conversation_id)[::2] for key in keys if conversation_id in key]
+        spelt = {
+            start.removeprefix(before) + conversation_id + end.removesuffix(after)
+            for (before, after), (start, end) in permutations(around, 2)
+            if start.startswith(before) and end.endswith(after)
+        }
+        return sorted(spelt)
 
     def _lifetimes(self, *chats: Chat) -> list[tuple[str, int]]:
         """Each key with its seconds to live, the random ids taken out of its name."""
@@ -76,11 +97,16 @@ def every_key_expires(given: Given, seen: Any) -> str | None:
                     "EXPIRE does nothing to a key that does not exist yet: write, then expire."
                 )
             if not 0 <= given["ttl_seconds"] - seconds < MARGIN_SECONDS:
+                amount = "more" if seconds > given["ttl_seconds"] else "far less"
                 return (
-                    f"after `{call}`, the key `{key}` has about {seconds / HOUR:.0f} hours to "
-                    f"live; expected {given['ttl_seconds'] // HOUR}. Is `ttl_seconds` used as "
-                    "it stands, in seconds?"
+                    f"after `{call}`, the key `{key}` has {amount} than that to live. "
+                    "Is `ttl_seconds` used as it stands, in seconds?"
                 )
+    if seen["exposed"]:
+        return (
+            "between two of your commands a key has no TTL, so a crash there would leave it for "
+            "ever. Send the write and its EXPIRE as one transaction, in a `pipeline()`."
+        )
     return None
 
 
@@ -91,10 +117,16 @@ def append_renews(given: Given, seen: Any) -> str | None:
             "Maya wrote again shortly before her conversation was due to expire, yet some of it "
             "expired anyway. An append must renew every key of the conversation, its owner's too."
         )
+    if seen["renewed_early"]:
+        return (
+            "Maya only loaded her conversation, and Budi's append to it was refused, yet a key "
+            "was renewed. Only an append that saves a turn renews the TTL."
+        )
     if seen["idle"] != ["refused", "refused"]:
         return (
             "Budi stayed silent past his TTL, yet `load` and `append` did not both raise "
-            "LookupError. Does Maya's append renew a key that their conversations share?"
+            "LookupError. Does Maya's append renew a key that their conversations share, "
+            "or is the owner remembered outside Redis?"
         )
     return None
 

@@ -1,5 +1,6 @@
 """Watching PostgreSQL, by wrapping psycopg and by asking the server."""
 
+import re
 from collections.abc import Iterable
 from typing import Any, LiteralString
 from unittest import mock
@@ -21,6 +22,11 @@ _WRITERS_LOCKS = """
     SELECT FROM pg_locks
     WHERE pid = ANY(%s) AND locktype <> 'virtualxid' AND mode <> 'AccessShareLock'
 """
+_FIRST_COLUMNS = """
+    SELECT relname, attname FROM pg_index
+    JOIN pg_class ON pg_class.oid = indexrelid AND relnamespace = 'public'::regnamespace
+    JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
+"""
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
 
 
@@ -28,6 +34,7 @@ class PostgresProbe(Probe):
     def __init__(self, url: str) -> None:
         super().__init__()
         self.address = url
+        self._first_columns: dict[str, str] = {}
 
     def watch(self) -> None:
         self._ours = self.undo.enter_context(psycopg.connect(self.address, autocommit=True))
@@ -79,6 +86,7 @@ class PostgresProbe(Probe):
 
         with mock.patch.object(psycopg.Cursor, "execute", execute):
             action()
+        self._first_columns = self._first_columns or dict(self._ours.execute(_FIRST_COLUMNS))
         for query, params in queries:
             work["rows"] += min(self._rows_read(query, params, *way) for way in _WAYS_TO_PLAN)
         return work
@@ -102,13 +110,23 @@ class PostgresProbe(Probe):
                 [([report],)] = self._ours.execute(explain, params, prepare=False).fetchall()
         except (psycopg.Error, TypeError):
             return 0  # it needs the answer's own session, so it gets the benefit of the doubt
-        return _rows_scanned(report["Plan"])
+        return self._rows_scanned(report["Plan"])
 
+    def _rows_scanned(self, step: dict[str, Any]) -> int:
+        rows = step["Actual Rows"] + step.get("Rows Removed by Filter", 0)
+        own = round(rows * step["Actual Loops"]) if "Relation Name" in step else 0
+        if own and self._walks_the_index(step):
+            count = sql.SQL("SELECT count(*) FROM {}").format(sql.Identifier(step["Relation Name"]))
+            [(own,)] = self._ours.execute(count)
+        return own + sum(map(self._rows_scanned, step.get("Plans", [])))
 
-def _rows_scanned(step: dict[str, Any]) -> int:
-    rows = step["Actual Rows"] + step.get("Rows Removed by Filter", 0)
-    own = round(rows * step["Actual Loops"]) if "Relation Name" in step else 0
-    return own + sum(map(_rows_scanned, step.get("Plans", [])))
+    def _walks_the_index(self, step: dict[str, Any]) -> bool:
+        """A search that ignores an index's first column passes entries that EXPLAIN leaves out."""
+        column, condition = (
+            self._first_columns.get(step.get("Index Name", "")),
+            step.get("Index Cond"),
+        )
+        return bool(column and condition and not re.search(rf"\b{re.escape(column)}\b", condition))
 
 
 def _execute_singly(cursor: Any, query: Any, params_seq: Iterable[Any], **options: Any) -> None:

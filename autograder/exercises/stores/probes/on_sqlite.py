@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any
 
+from autograder.checking.driving import Misfit
 from autograder.exercises.stores.probes.probe import Action, Probe, Work
 
 FILE_NAME = "checked.db"
@@ -18,8 +19,23 @@ class SQLiteProbe(Probe):
     def __init__(self, namespace: dict[str, Any]) -> None:
         super().__init__()
         self._namespace = namespace
-        self._measuring = False
+        self._measuring = self._impatient = self._first_is_reading = False
         self._steps = self._bytes = 0
+
+    def __exit__(self, *error: object) -> None:
+        super().__exit__(*error)
+        if not isinstance(error[1], sqlite3.OperationalError):
+            return
+        if "within a transaction" in str(error[1]):
+            raise Misfit(
+                f"SQLite said: {error[1]}. Something earlier left one open. Is every write "
+                "committed, in `create` too, and rolled back on any error?"
+            )
+        if "is locked" in str(error[1]):
+            raise Misfit(
+                f"SQLite said: {error[1]}. A worker has to wait its turn. After a plain `BEGIN` "
+                "and a read it cannot, nor with `timeout=0`: `BEGIN IMMEDIATE` waits for the lock."
+            )
 
     def watch(self) -> None:
         folder = self.undo.enter_context(tempfile.TemporaryDirectory(ignore_cleanup_errors=True))
@@ -35,9 +51,15 @@ class SQLiteProbe(Probe):
         connection: sqlite3.Connection = _connect(database, *arguments, **options)
         if FILE_NAME not in str(database):
             return connection
+        self._impatient |= options.get("timeout") == 0
         with suppress(sqlite3.OperationalError):
             connection.execute("PRAGMA synchronous = OFF")  # no check need wait for the disk
-        connection.set_trace_callback(lambda _: self.before_statement())
+
+        def trace(statement: str) -> None:
+            self.last_used = connection
+            self.before_statement()
+
+        connection.set_trace_callback(trace)
         self.connections.append(connection)
         if self._measuring:
             self._meter(connection)
@@ -56,15 +78,17 @@ class SQLiteProbe(Probe):
             path.unlink()
 
     def holds_locks(self) -> bool:
-        with closing(_connect(self.address, timeout=0)) as visitor:
-            try:
-                visitor.execute("BEGIN EXCLUSIVE")
-            except sqlite3.OperationalError:
-                return True
-        return False
+        return self._blocks("BEGIN EXCLUSIVE")
 
     def shuts_others_out(self) -> bool:
-        return self.holds_locks()  # SQLite's locks cover the whole file
+        # SQLite's locks cover the whole file, but a reader's lets a writer get as far as COMMIT.
+        writing = self._blocks("BEGIN IMMEDIATE")
+        self._first_is_reading = not writing and self.holds_locks()
+        return writing and not self._impatient
+
+    def someone_waits(self) -> bool:
+        # A writer that is waiting to commit keeps new readers out.
+        return self._first_is_reading and self._blocks("SELECT 1 FROM sqlite_master")
 
     def measure(self, action: Action) -> Work:
         self._steps = self._bytes = 0
@@ -76,6 +100,14 @@ class SQLiteProbe(Probe):
         for connection in filter(self.is_open, self.connections):
             connection.set_progress_handler(None, 0)
         return Work(rows=self._steps // STEPS_A_ROW, bytes=self._bytes)
+
+    def _blocks(self, statement: str) -> bool:
+        with closing(_connect(self.address, timeout=0)) as visitor:
+            try:
+                visitor.execute(statement)
+            except sqlite3.OperationalError:
+                return True
+        return False
 
     def _meter(self, connection: sqlite3.Connection) -> None:
         def count_step() -> None:

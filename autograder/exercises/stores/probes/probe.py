@@ -4,7 +4,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from typing import Any, Self, TypedDict
 from unittest import mock
 
@@ -30,6 +30,8 @@ class Probe(ABC):
     def __init__(self) -> None:
         self.connections: list[Any] = []
         self.undo = ExitStack()
+        self.last_used: object = None  # the latest statement's connection, where that matters
+        self.workers_share_a_connection = False
         self._at_statement: Action | None = None
 
     def __enter__(self) -> Self:
@@ -80,6 +82,14 @@ class Probe(ABC):
         if self._at_statement:
             self._at_statement()
 
+    @contextmanager
+    def at_each_statement(self, action: Action) -> Iterator[None]:
+        self._at_statement = action
+        try:
+            yield
+        finally:
+            self._at_statement = None
+
     def cut_connections(self) -> None:
         """What the end of a process does: uncommitted work is lost."""
         while self.connections:
@@ -122,16 +132,13 @@ class Race:
             self.statements_to_go -= 1
             if self.statements_to_go == 0:
                 self.probe._at_statement, self.paused = None, True
-                if not self.probe.shuts_others_out():
+                if not (self.probe.workers_share_a_connection or self.probe.shuts_others_out()):
                     started.append(thread.submit(second))
                     self._wait_for(started[0])
 
         with ThreadPoolExecutor(1) as thread:
-            self.probe._at_statement = at_statement
-            try:
+            with self.probe.at_each_statement(at_statement):
                 first()
-            finally:
-                self.probe._at_statement = None
             return started[0].result() if started else second()
 
     def _wait_for(self, second: Future[Any]) -> None:
