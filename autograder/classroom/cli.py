@@ -83,7 +83,8 @@ def collect(
         click.echo(note)
     for problem in done.unplaced:
         click.echo(f"Not placed: {problem}")
-    _list("Nothing collected from", [] if student else done.absent)
+    _list("Sent only files that cannot be used", done.unusable)
+    _list("Nothing collected from", done.absent)
     filed = ", ".join(f"{count} {state}" for state, count in done.filed.items())
     click.echo(f"Notebooks: {filed}. Students: {len(done.students)}. {_over(done.lessons)}")
 
@@ -111,7 +112,11 @@ def extend(folder: Path, student: str, days: float, lessons: str | None) -> None
 @click.option("--column", metavar="TITLE", help="Canvas's assignment, if the sheet has several.")
 @click.option("--out-of", type=click.FloatRange(0.01, 10**6), help="If the sheet has no maximum.")
 @click.option("--zero-missing", is_flag=True, help="Fill in 0 where nothing was handed in.")
-@click.option("--output", type=Path, help="Default: a file in the course's exports/.")
+@click.option(
+    "--output",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Default: a file in the course's exports/.",
+)
 def export(
     folder: Path, sheet: Path | None, lessons: str | None, output: Path | None, **options: Any
 ) -> None:
@@ -121,6 +126,8 @@ def export(
     """
     from autograder.classroom.lms import exporting
 
+    if not sheet and any(options.values()):
+        raise click.UsageError("--column, --out-of and --zero-missing need --sheet.")
     course, chosen = _open(folder, lessons)
     done = (
         exporting.filled_sheet(course, chosen, sheet, **options)
@@ -131,7 +138,7 @@ def export(
     if sheet and path.resolve() == sheet.resolve():
         raise click.UsageError("That would overwrite the sheet. Choose another --output.")
     done.table.save(path)
-    _list("Nothing handed in", done.missing)
+    _list("Nothing collected from", done.missing)
     _list("Handed in, but not on the sheet", done.unlisted)
     click.echo(f"Wrote {path}. Grades: {done.filled}{done.column}. {_over(done.lessons)}")
     _exit_if_blank(done.blank)

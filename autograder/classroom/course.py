@@ -76,6 +76,10 @@ class Course:
     def submitted(self, student: str, lesson: Lesson) -> Path:
         return self.root / "submitted" / student / lesson.name
 
+    def begun(self) -> list[Lesson]:
+        """The lessons that anyone has handed in."""
+        return [x for x in self.lessons if any(self.root.glob(f"submitted/*/{x.name}"))]
+
     def autograded(self, student: str, lesson: Lesson) -> Path:
         return self.root / "autograded" / student / lesson.name
 

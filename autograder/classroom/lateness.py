@@ -19,6 +19,7 @@ class Receipt(Record):
     sender: str = ""
     flagged_late: bool = False
     attempt: int | None = None  # Canvas's attachment id, which grows with each upload
+    digest: str = ""  # of the download's file, even if another has since been placed by hand
     feedback_name: str = ""  # of a file that the LMS will return to this student
 
 

@@ -17,7 +17,7 @@ from autograder.classroom.scoring import StudentReport, penalised_report
 from autograder.grading.job import grade_notebook, missing_lesson
 from autograder.running.child import Limits
 from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.files import parse_notebook, write_whole
+from memorylab.notebooks.files import write_whole
 from memorylab.notebooks.lessons import Lesson
 
 AUTOGRADER = Path("/autograder")
@@ -51,7 +51,7 @@ def _handed_in(course: Course, notes: list[str]) -> dict[Lesson, Notebook]:
         copies = list(copies_among(files, sent_by("student"), course.lessons, notes))
         by_lesson = [[copy for copy in copies if copy.lesson == x] for x in course.lessons]
         best = [best_of(same, notes) for same in by_lesson if same]
-        return {copy.lesson: parse_notebook(copy.file.read(), copy.file.name) for copy in best}
+        return {copy.lesson: copy.notebook() for copy in best}
 
 
 def _grade(course: Course, work: dict[Lesson, Notebook], submission: Submission) -> StudentReport:

@@ -48,7 +48,7 @@ def grade(
     from autograder.running.child import Limits
 
     course = Course.open(folder)
-    chosen = course.assigned(parse_lessons(lessons) if lessons else [])
+    chosen = course.assigned([] if lessons == "all" else parse_lessons(lessons))
     limits = Limits().with_cpu_seconds(time_limit) if time_limit else Limits()
     conditions = Conditions(limits, not no_isolation, course.root)
     count = grade_class(course, chosen, conditions, jobs or _default_jobs(), force)

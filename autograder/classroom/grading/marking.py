@@ -1,20 +1,24 @@
 """Grades one submission, in a judge's process. It writes nothing."""
 
-import os
 import shutil
 import tempfile
 from dataclasses import dataclass
 
 from autograder.checking.verdict import readable
+from autograder.classroom.course import TIMESTAMP_FILE
 from autograder.classroom.grading.annotating import annotated
 from autograder.classroom.grading.submissions import Basis, Result, Submission
+from autograder.classroom.lateness import RECEIPT_FILE
+from autograder.classroom.lms.archives import files_in
+from autograder.classroom.lms.senders import sent_by
+from autograder.classroom.lms.sorting import best_of, copies_among
 from autograder.grading.job import GradedLesson, grade_notebook
-from autograder.grading.learner import find_notebooks
 from autograder.running.child import Limits
 from autograder.running.launchers import Launcher
 from memorylab.errors import BadInput
 from memorylab.notebooks.cells import Notebook
 from memorylab.notebooks.files import notebook_text
+from memorylab.notebooks.lessons import all_lessons
 
 _FULL_DISK_BYTES = 8 * 2**20
 
@@ -27,11 +31,12 @@ class Marked:
 
 
 def mark(submission: Submission, launcher: Launcher, limits: Limits, isolated: bool) -> Marked:
+    # This reads every file, so one that this machine cannot read is a fault and not a zero.
     basis, lesson, unreadable = submission.basis(), submission.lesson, ""
     try:
         notebook, notes = _handed_in(submission)
     except BadInput as error:
-        unreadable = readable(str(error).replace(f"{submission.submitted}{os.sep}", ""))
+        unreadable = readable(str(error))
         graded, notes = submission.unjudged("not_attempted", unreadable), []
     else:
         graded = grade_notebook(notebook, lesson, launcher, submission.seeds, limits)
@@ -61,19 +66,21 @@ def _marked(
 
 def _handed_in(submission: Submission) -> tuple[Notebook, list[str]]:
     """The student's copy of the lesson, whatever it is called, and a note if that is unusual."""
-    lesson, copies, refusals = submission.lesson, [], []
-    for path in submission.notebooks():
-        try:
-            [found] = find_notebooks([path])[0].values()
-            if found.lesson != lesson:
-                raise BadInput(f"{path} is lesson {found.lesson.number}, not {lesson.number}.")
-            copies.append(found)
-        except BadInput as error:
-            if isinstance(error.__cause__, OSError):  # this machine's fault, not the student's
-                raise error.__cause__ from None
-            refusals.append(error)
-    if not copies:
-        raise refusals[0] if refusals else BadInput("What was handed in holds no notebook.")
-    best = find_notebooks([found.path for found in copies])[0][lesson] if copies[1:] else copies[0]
-    renamed = best.path.name != lesson.path.name
-    return best.notebook, [readable(f"graded the file called {best.path.name}")] if renamed else []
+    lesson = submission.lesson
+    refusals: list[str] = []
+    with files_in(submission.submitted) as files:
+        work = [file for file in files if file.name not in (RECEIPT_FILE, TIMESTAMP_FILE)]
+        work.sort(key=lambda file: not file.name.endswith(".ipynb"))  # the likeliest cause first
+        found = list(copies_among(work, sent_by(submission.student), all_lessons(), refusals))
+        copies = [copy for copy in found if copy.lesson == lesson]
+        if not copies:
+            others = [
+                f"{c.file.name} is lesson {c.lesson.number}, not {lesson.number}." for c in found
+            ]
+            raise BadInput([*others, *refusals, "What was handed in holds no notebook."][0])
+        named = [c for c in copies if c.file.name == lesson.path.name]
+        best = named[0] if copies[1:] and named and named[0].answered else best_of(copies, [])
+        note = f"graded the file called {best.file.name}"
+        if passed_over := [copy.file.name for copy in copies if copy.digest != best.digest]:
+            note += f", and not {' or '.join(passed_over)}"
+        return best.notebook(), [readable(note)] if passed_over or not named else []

@@ -8,9 +8,11 @@ from pydantic import BaseModel, ValidationError
 
 from autograder.checking.catalogue import find_exercise
 from autograder.checking.verdict import Status, Verdict, verdict_on
-from autograder.classroom.course import TIMESTAMP_FILE, Course
+from autograder.classroom.course import Course
 from autograder.classroom.grading import fingerprints
 from autograder.classroom.grading.seeds import seeds_for
+from autograder.classroom.lateness import RECEIPT_FILE
+from autograder.classroom.lms.archives import is_clutter
 from autograder.grading.job import GradedLesson
 from memorylab.notebooks.lessons import Lesson
 
@@ -62,13 +64,13 @@ class Submission:
     def result_file(self) -> Path:
         return self.autograded / RESULT_FILE
 
-    def notebooks(self) -> list[Path]:
-        """Ordinary files alone: a link from a student's archive could point at the solutions."""
-        paths = sorted(self.submitted.glob("[!.]*.[iI][pP][yY][nN][bB]"))
-        return [path for path in paths if path.is_file() and not path.is_symlink()]
-
     def basis(self) -> Basis:
-        files = [*self.notebooks(), *self.submitted.glob(TIMESTAMP_FILE)]
+        files = [
+            path
+            for path in sorted(self.submitted.rglob("*"))
+            if path.is_file() and not path.is_symlink() and path.name != RECEIPT_FILE
+            if not is_clutter(path.relative_to(self.submitted).parts)
+        ]
         checks = fingerprints.of_checks(self.lesson)
         return Basis(submission=fingerprints.of_files(files), checks=checks, seeds=self.seeds)
 

@@ -2,13 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import click
 
 from autograder.classroom.course import Course
 from autograder.classroom.grading.results import Standing, State, standings
-from autograder.classroom.scoring import student_report
+from autograder.classroom.lms.archives import is_clutter, printable
+from autograder.classroom.scoring import StudentReport, student_report
+from autograder.reporting.wording import figure
 from memorylab.notebooks.lessons import Lesson
 
 _STATE_WORDS: dict[State, str] = {
@@ -42,15 +45,42 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
             separator = ","
             lines = [f"{student} {line}" for s in own for line in _problem(s)]
         else:
-            lines = [f"{student}: {report.headline}"]
+            lines = [f"{student}: {_scores(course, student, own, report)}"]
             lines += [f"  {line}" for s in own for line in (*_problem(s), *_repairs(s))]
-        for line in lines:  # without terminal codes, since part of it is a student's own text
-            click.echo("".join(c if c.isprintable() else " " for c in line), err=as_json)
+        for line in lines:
+            click.echo(printable(line.replace("\n", " ")), err=as_json)
     if as_json:
         click.echo("\n}}")
+    for path in _misplaced(course):
+        advice = f"belongs in a folder like submitted/<student>/{lessons[0].name}/"
+        click.echo(printable(f"Not graded: {path} {advice}."), err=as_json)
+    if lessons[1:] and not as_json:
+        click.echo(f"Totals are over lessons {', '.join(x.number for x in lessons)}.")
     counts = [f"{states[state]} {words}" for state, words in _STATE_WORDS.items() if states[state]]
     click.echo(f"Notebooks: {', '.join(counts) or 'none yet'}.", err=as_json)
     return complete
+
+
+def _scores(course: Course, student: str, own: list[Standing], report: StudentReport) -> str:
+    """In mid-term the total is low for everyone, so each lesson's own score stands beside it."""
+    if all(standing.state == "missing" for standing in own):
+        return "nothing handed in"
+    alone = [
+        f"{standing.graded.lesson.number}: {figure(total)}"
+        for standing in own
+        if own[1:] and standing.state != "missing"
+        if (total := student_report(course, student, [standing.graded]).total) is not None
+    ]
+    return report.headline + (f" (lesson {', '.join(alone)})" if alone else "")
+
+
+def _misplaced(course: Course) -> Iterator[Path]:
+    """What lies in submitted/ under no assignment, be it one of ours or the instructor's own."""
+    submitted = course.root / "submitted"
+    for path in sorted([*filter(Path.is_file, submitted.glob("*")), *submitted.glob("*/*")]):
+        place = path.relative_to(course.root)
+        if not (is_clutter(place.parts) or (course.root / "source" / path.name).is_dir()):
+            yield place
 
 
 def _problem(standing: Standing) -> list[str]:

@@ -31,9 +31,7 @@ class File:
 
     @property
     def name(self) -> str:
-        """For messages: a student chose it, so it may hold terminal codes."""
-        path = "/".join([*self.parts, self.inner]).rstrip("/")
-        return "".join(c if c.isprintable() else "?" for c in path)
+        return printable("/".join([*self.parts, self.inner]).rstrip("/"))
 
     def read(self) -> bytes:
         if self.refusal:
@@ -44,6 +42,11 @@ class File:
             return self.load()
         except _DAMAGE as error:
             raise BadInput(f"{self.name} is damaged or locked, and cannot be read.") from error
+
+
+def printable(text: str) -> str:
+    """For messages: what a student chose or wrote may hold terminal codes."""
+    return "".join(c if c.isprintable() else "?" for c in text)
 
 
 @contextmanager
@@ -69,9 +72,8 @@ def unpacked(file: File) -> list[File]:
     if not file.parts[-1].lower().endswith(".zip"):
         return [file]
 
-    def extract(
-        member: ZipInfo,
-    ) -> bytes:  # opened afresh, so that no student's zip stays in memory
+    def extract(member: ZipInfo) -> bytes:
+        """Opens the zip afresh, so that no student's stays in memory."""
         return _extract(ZipFile(io.BytesIO(file.read())), member)
 
     data = file.read()
@@ -90,7 +92,7 @@ def unpacked(file: File) -> list[File]:
 def _limited(files: list[File], path: Path) -> list[File]:
     if len(files) > MAX_FILES:
         raise BadInput(f"{path} holds more than {MAX_FILES:,} files.")
-    return [file for file in files if not _is_clutter(file.parts)]
+    return [file for file in files if not is_clutter(file.parts)]
 
 
 def _on_disk(path: Path, folder: Path) -> File:
@@ -107,7 +109,7 @@ def _members(archive: ZipFile, extract: Callable[[ZipInfo], bytes]) -> list[File
             refusal = "has a path that leads out of the zip"
         elif member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             refusal = "is compressed in an unusual way"  # Python cannot bound what those expand to
-        if parts and parts[-1] and not _is_clutter(parts):
+        if parts and parts[-1] and not is_clutter(parts):
             files.append(File(parts, member.file_size, partial(extract, member), refusal))
     return files
 
@@ -117,5 +119,5 @@ def _extract(archive: ZipFile, member: ZipInfo) -> bytes:
         return stream.read(member.file_size + 1)  # bounded, even if the stated size is a lie
 
 
-def _is_clutter(parts: tuple[str, ...]) -> bool:
+def is_clutter(parts: tuple[str, ...]) -> bool:
     return ".." not in parts and any(p in _CLUTTER or p.startswith(".") for p in parts)

@@ -11,7 +11,7 @@ from sqlalchemy.dialects.sqlite import insert
 
 from autograder.classroom.course import Course
 from autograder.classroom.lms.archives import files_in
-from autograder.classroom.lms.filing import Filed, file_copy
+from autograder.classroom.lms.filing import Filed, file_copy, place_copy
 from autograder.classroom.lms.roster import ROSTER_FILE, Download, Person, Roster
 from autograder.classroom.lms.senders import sender_reader, sent_by
 from autograder.classroom.lms.sheets import Sheet
@@ -29,6 +29,7 @@ class Collected:
     notes: list[str] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
     absent: list[str] = field(default_factory=list)
+    unusable: list[str] = field(default_factory=list)  # they sent something, but not this work
 
 
 def collect(
@@ -50,17 +51,24 @@ def collect(
         owners = _owners(roster, people, listed)
         chosen = _choose(copies, owners, result)
         if not chosen:
-            why = result.unplaced[0] if result.unplaced else "It holds no files."
+            causes = result.unplaced[-1:] if copies else result.unplaced
+            why = causes[0] if causes else "It holds no files."
             raise BadInput(f"Nothing in {download} could be collected. {why}")
         times = _times(course, sheet, result.notes)
+        rare = [] if lessons or people[0].system == "folder" else _rare(chosen, roster, result)
 
         result.lessons = [each for each in course.lessons if any(each == c[1] for c in chosen)]
         if student is None:
-            keys = sorted({*owners, *listed})
-            roster.downloads.append(Download(lessons=[x.name for x in result.lessons], keys=keys))
+            names = [lesson.name for lesson in result.lessons]
+            roster.downloads.append(
+                Download(lessons=names, keys=sorted({*owners, *listed}), rare=rare)
+            )
         roster.save(course.root / ROSTER_FILE)
         for (owner, lesson), copy in chosen.items():
-            filed = file_copy(course, owner, copy, times.get(copy.sender.person.key))
+            time = times.get(copy.sender.person.key)
+            filed = (
+                place_copy(course, owner, copy) if student else file_copy(course, owner, copy, time)
+            )
             result.filed[filed] += 1
             result.students.add(owner)
             if filed == "replaced":
@@ -73,11 +81,12 @@ def collect(
     dated = times and all(lesson.name in course.settings.due for lesson in result.lessons)
     if course.settings.late_penalty and people[0].system == "Moodle" and not dated:
         result.notes.append("On Moodle, a late penalty needs `init --due` and `collect --sheet`.")
-    result.absent = [
-        id_
-        for id_ in sorted(listed.values() or roster.students)
-        if not any(course.submitted(id_, lesson).is_dir() for lesson in result.lessons)
-    ]
+    senders = {sender.person.key for sender in map(sender_of, files) if sender}
+    expected = [x for x in result.lessons if x.name not in rare] or result.lessons
+    for id_ in [] if student else sorted(listed.values() or roster.students):
+        if not any(course.submitted(id_, lesson).is_dir() for lesson in expected):
+            sent = senders.intersection(roster.students[id_].keys)
+            (result.unusable if sent else result.absent).append(id_)
     return result
 
 
@@ -110,6 +119,31 @@ def _choose(
         else:
             result.unplaced.append(f"{copy.file.name} does not match one student on the roster.")
     return {place: best_of(same, result.notes) for place, same in grouped.items()}
+
+
+def _rare(chosen: dict[tuple[str, Lesson], Copy], roster: Roster, result: Collected) -> list[str]:
+    """The lessons that at most half of an LMS's senders handed in, perhaps as the wrong file.
+
+    One that belongs to an earlier assignment is taken out of `chosen`, or it would replace that work.
+    """
+    senders = len({owner for owner, _ in chosen})
+    counts = Counter(lesson for _, lesson in chosen)
+    rare = [lesson for lesson, count in counts.items() if 2 * count <= senders]
+    earlier = {x for each in roster.downloads for x in each.lessons if x not in each.rare}
+    for lesson in rare:
+        owners = [owner for owner, theirs in chosen if theirs == lesson]
+        if lesson.name in earlier and len(rare) < len(counts):
+            result.unplaced += [
+                f"{chosen.pop((owner, lesson)).file.name} is lesson {lesson.number}, which came in "
+                f"another download. To take it, add --lessons {lesson.number}."
+                for owner in owners
+            ]
+        else:
+            result.notes.append(
+                f"Only {len(owners)} of {senders} handed in lesson {lesson.number}, such as "
+                f"{owners[0]}. Add --lessons to export, feedback and report."
+            )
+    return [lesson.name for lesson in rare if any(lesson == x for _, x in chosen)]
 
 
 def _times(course: Course, sheet: Sheet | None, notes: list[str]) -> dict[str, datetime]:

@@ -14,37 +14,35 @@ Filed = Literal["new", "replaced", "unchanged", "older"]
 
 
 def file_copy(course: Course, student: str, copy: Copy, time: datetime | None) -> Filed:
-    folder = course.submitted(student, copy.lesson)
-    path, sender = folder / copy.lesson.path.name, copy.sender
-    data = copy.file.read().removeprefix(codecs.BOM_UTF8)  # stock nbgrader cannot read one
+    """A file from a download. It gives way to later work, and to what was placed by hand since."""
+    folder, sender = course.submitted(student, copy.lesson), copy.sender
     old, old_time = receipt_in(folder), time_handed_in(folder)
     receipt = Receipt(
         file=copy.file.name,
         sender=sender.person.key,
         flagged_late=sender.flagged_late,
         attempt=sender.attempt,
+        digest=copy.digest,
         feedback_name=sender.feedback_name or (old.feedback_name if old else ""),
     )
-    filed: Filed = "replaced" if path.is_file() else "new"
-    if path.is_file() and path.read_bytes() == data:
-        filed, time = "unchanged", time or old_time
+    path = folder / copy.lesson.path.name
+    if (
+        path.is_file()
+        and _is_older(receipt, time, old, old_time)
+        and path.read_bytes() != _content(copy)
+    ):
+        return "older"
+    filed = place_copy(course, student, copy)
+    if filed == "unchanged":
+        time = time or old_time
         if (
             old
             and old.feedback_name
             and (old.sender, old.attempt) != (receipt.sender, receipt.attempt)
         ):
             # The same work, handed in again, is no later than it was.
-            receipt, time = (
-                old.model_copy(update={"feedback_name": receipt.feedback_name}),
-                old_time,
-            )
-    elif _is_older(receipt, time, old, old_time):
-        return "older"
-    else:
-        if path.is_file():
-            shelve(course, path)
-        folder.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(data)
+            receipt = old.model_copy(update={"feedback_name": receipt.feedback_name})
+            time = old_time
     receipt.save(folder / RECEIPT_FILE)
     if time is None:
         (folder / TIMESTAMP_FILE).unlink(missing_ok=True)
@@ -53,9 +51,27 @@ def file_copy(course: Course, student: str, copy: Copy, time: datetime | None) -
     return filed
 
 
+def place_copy(course: Course, student: str, copy: Copy) -> Filed:
+    """The notebook alone. Whatever the LMS has said of this submission still stands."""
+    path, data = course.submitted(student, copy.lesson) / copy.lesson.path.name, _content(copy)
+    if replacing := path.is_file():
+        if path.read_bytes() == data:
+            return "unchanged"
+        shelve(course, path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(data)
+    return "replaced" if replacing else "new"
+
+
+def _content(copy: Copy) -> bytes:
+    return copy.file.read().removeprefix(codecs.BOM_UTF8)  # stock nbgrader cannot read one
+
+
 def _is_older(
     new: Receipt, time: datetime | None, old: Receipt | None, old_time: datetime | None
 ) -> bool:
+    if old and old.digest == new.digest:  # collected before, and since replaced by hand
+        return True
     if old and old.attempt and new.attempt:
         return new.attempt < old.attempt
     return bool(time and old_time and time < old_time)

@@ -48,6 +48,7 @@ class Download(BaseModel):
 
     lessons: list[str]
     keys: list[str]
+    rare: list[str] = []  # of its lessons, those that may have been handed in by mistake
 
 
 class Roster(Record):

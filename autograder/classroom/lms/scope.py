@@ -21,11 +21,16 @@ def lessons_of_assignment(
         if not downloads:
             raise BadInput("This worksheet's assignment has not been collected.")
     held = [[x for x in course.lessons if x.name in download.lessons] for download in downloads]
-    if not held or course.lessons in held:
+    sure = [lessons for lessons, each in zip(held, downloads, strict=True) if not each.rare]
+    if not downloads:  # the work was placed by hand
+        held = sure = [course.begun() or course.lessons]
+    if course.lessons in sure:
         return course.lessons
     seen = [lesson for lesson in course.lessons if any(lesson in lessons for lessons in held)]
     if len(seen) == 1:
         return seen
+    if not (downloads or sheet):  # no LMS is involved
+        return course.lessons
     numbers = ",".join(lesson.number for lesson in seen)
     raise BadInput(
         f"Say which lessons this LMS assignment covers with --lessons. Collected so far: {numbers}."

@@ -147,6 +147,8 @@ def _moodle(grid: _Grid) -> Sheet | None:
         if grade and maximum and body
         else []
     )
+    last = None if grid.titled("Identifier") is not None else len(grid.header) - 1
+    grid.table.verbatim = grid.titled("Feedback comments") or last
     return Sheet("Moodle", grid.table, rows, columns)
 
 

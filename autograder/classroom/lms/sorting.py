@@ -4,11 +4,12 @@ import hashlib
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from autograder.classroom.lms.archives import File, unpacked
 from autograder.classroom.lms.senders import Sender
 from memorylab.errors import BadInput
-from memorylab.notebooks.cells import answer_id
+from memorylab.notebooks.cells import Notebook, answer_id
 from memorylab.notebooks.files import parse_notebook
 from memorylab.notebooks.lessons import Lesson, recognise
 from memorylab.notebooks.repair import repair
@@ -21,8 +22,18 @@ class Copy:
     file: File
     sender: Sender
     lesson: Lesson
-    answered: int
-    digest: bytes
+    digest: str
+
+    def notebook(self) -> Notebook:
+        """Read afresh, so that a whole class's notebooks are never in memory."""
+        return parse_notebook(self.file.read(), self.file.name)
+
+    @cached_property
+    def answered(self) -> int:
+        master = self.lesson.master
+        stubs = {answer_id(cell): cell["source"].split() for cell in master["cells"]}
+        answers = filter(answer_id, repair(self.notebook(), master).notebook["cells"])
+        return sum(cell["source"].split() != stubs[answer_id(cell)] for cell in answers)
 
     @property
     def rank(self) -> tuple[bool, int, int, list[int]]:
@@ -53,20 +64,22 @@ def copies_among(
 
 def _copy(file: File, sender: Sender | None, lessons: Sequence[Lesson]) -> Copy:
     data = file.read()
-    notebook = parse_notebook(data, file.name)
+    try:
+        notebook = parse_notebook(data, file.name)
+    except BadInput as error:
+        if ".ipynb" in file.name.lower():
+            raise
+        raise BadInput(f"{file.name} is not a notebook.") from error
     lesson = recognise(notebook, file.name)
     if lesson not in lessons:
         raise BadInput(f"{file.name} is lesson {lesson.number}, which is not being collected.")
     if sender is None:
         raise BadInput(f"{file.name} does not say whose it is.")
-    stubs = {answer_id(cell): cell["source"].split() for cell in lesson.master["cells"]}
-    answers = filter(answer_id, repair(notebook, lesson.master).notebook["cells"])
-    answered = sum(cell["source"].split() != stubs[answer_id(cell)] for cell in answers)
-    return Copy(file, sender, lesson, answered, hashlib.sha256(data).digest())
+    return Copy(file, sender, lesson, hashlib.sha256(data).hexdigest())
 
 
 def best_of(copies: list[Copy], notes: list[str]) -> Copy:
-    best = max(copies, key=lambda copy: copy.rank)
+    best = max(copies, key=lambda copy: copy.rank) if copies[1:] else copies[0]
     if others := [copy.file.name for copy in copies if copy.digest != best.digest]:
         notes.append(f"Took {best.file.name}, and not {' or '.join(others)}.")
     return best

@@ -21,10 +21,14 @@ class Table:
     rows: list[list[str]]
     delimiter: str = ","
     byte_order_mark: bool = True  # without one, Excel garbles accented names
+    verbatim: int | None = None  # a column of the instructor's own words, which the LMS reads back
 
     def save(self, path: Path) -> None:
         text = io.StringIO()
-        rows = ([_as_text(cell) for cell in row] for row in self.rows)
+        rows = (
+            [cell if n == self.verbatim else _as_text(cell) for n, cell in enumerate(row)]
+            for row in self.rows
+        )
         csv.writer(text, delimiter=self.delimiter).writerows(rows)
         write_whole(path, _MARK * self.byte_order_mark + text.getvalue())
 

@@ -97,8 +97,7 @@ def _mistakes(verdict: Verdict) -> Iterator[tuple[str, str]]:
 
 
 def write_overview(course: Course, chosen: Sequence[Lesson]) -> Path:
-    begun = [x for x in course.lessons if any(course.root.glob(f"submitted/*/{x.name}"))]
-    lessons = course.assigned(chosen or begun)
+    lessons = course.assigned(chosen or course.begun())
     overview = Overview(lessons)
     for record in records(course, lessons):
         overview.add(record)

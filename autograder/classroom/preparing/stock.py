@@ -6,10 +6,13 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.converters import Autograde, GenerateAssignment
+from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
 from traitlets.config import Config
 
 from autograder.building.lessons import ClearAnswers
+from autograder.classroom.grading.submissions import RESULT_FILE
+from autograder.classroom.lateness import RECEIPT_FILE
 from memorylab.notebooks.cells import check_id
 from memorylab.notebooks.lessons import Lesson, all_lessons
 from memorylab.notebooks.repair import repair
@@ -18,6 +21,8 @@ Resources = dict[str, Any]
 
 
 def configure(config: Config) -> None:
+    # Or nbgrader would copy our records, hidden seed and all, into the student's feedback folder.
+    config.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), RESULT_FILE, RECEIPT_FILE]
     generate = GenerateAssignment.preprocessors.default()
     config.GenerateAssignment.preprocessors = _swap(generate, ClearSolutions, ClearAnswers)
     config.Autograde.sanitize_preprocessors = [Repair, *Autograde.sanitize_preprocessors.default()]
@@ -79,7 +84,7 @@ class RequirePoints(_OnOurLessons):
 
 
 def _yields_points(cell: NotebookNode) -> bool:
-    with suppress(IndexError, KeyError, ValueError):
-        result = [output for output in cell.outputs if output.output_type == "execute_result"][0]  # noqa: RUF015
+    with suppress(StopIteration, KeyError, ValueError):
+        result = next(output for output in cell.outputs if output.output_type == "execute_result")
         return bool(0 <= float(result.data["text/plain"]) <= cell.metadata.nbgrader.points)
     return False

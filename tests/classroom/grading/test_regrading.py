@@ -16,8 +16,9 @@ from autograder.classroom.grading.seeds import seeds_for
 from autograder.classroom.grading.submissions import Result
 from autograder.running import replay
 from memorylab.notebooks.lessons import Lesson, find_lesson
+from support import lms
 from support.classes import grade, gradebook_rows, hand_in, new_course
-from support.notebooks import solutions, solved
+from support.notebooks import save, solutions, solved
 
 LESSON = find_lesson("03")
 BUFFER = solutions(LESSON)["window_memory"].replace("maxlen=max_turns", "")
@@ -76,6 +77,36 @@ def test_standings_before_and_after_grading(course):
         assert (
             str(gradebook.find_submission(LESSON.name, "budi").timestamp) == "2027-03-01 10:00:00"
         )
+
+
+def test_a_notebook_placed_by_hand_is_graded_under_any_name(course):
+    names = {
+        "text": "03_window.ipynb.txt",
+        "bare": "work",
+        "deep": "lab/a.ipynb",
+        "two": "v1.ipynb",
+    }
+    for student, name in names.items():
+        hand_in(course, student, LESSON, solved(LESSON), name)
+    hand_in(course, "two", LESSON, LESSON.master)
+    hand_in(course, "zip", LESSON, LESSON.master, "a.zip").write_bytes(
+        lms.zipped({"a.ipynb": solved(LESSON)})
+    )
+    save(solved(LESSON), course.root / "submitted" / "lost" / "a.ipynb")
+    result = grade(course)
+    assert {result.students[student]["score"] for student in [*names, "zip"]} == {100}
+    [note] = result.students["two"]["repairs"][LESSON.name]
+    assert note == "graded the file called v1.ipynb, and not 03_window.ipynb"
+    assert "Not graded: submitted/lost/a.ipynb belongs in" in result.stderr
+    hand_in(course, "deep", LESSON, LESSON.master, names["deep"])
+    assert standing(course, "deep").blank
+
+
+def test_in_mid_term_each_lessons_own_score_is_printed(course):
+    lms.run("init", course.root, "--lessons=2-3")
+    absent, _, maya, over, *_ = lms.run("grade", course.root).stdout.splitlines()
+    assert (absent, over) == ("absent: nothing handed in", "Totals are over lessons 02, 03.")
+    assert maya.endswith("not yet a pass (lesson 03: 100)")
 
 
 def test_only_changed_work_is_graded_again(course, graded):

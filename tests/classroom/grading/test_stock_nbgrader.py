@@ -55,6 +55,7 @@ def test_generate_feedback_shows_our_verdicts(course):
     page = (course.root / "feedback/budi" / LESSON.name / f"{LESSON.name}.html").read_text("utf-8")
     assert "It keeps growing" in page
     assert SCRIPT not in page
+    assert not list(course.root.glob("feedback/**/*.json"))  # our result holds the hidden seed
     with course.gradebook() as gradebook:
         submission = gradebook.find_submission(LESSON.name, "budi")
         assert f"{submission.score} / {submission.max_score}" in page
@@ -80,8 +81,6 @@ def test_a_mark_entered_in_formgrader_survives_a_regrade_and_reaches_the_export(
             with page.expect_response(lambda response: response.request.method == "PUT"):
                 page.fill(field, value)
                 page.locator(field).blur()
-        card.scroll_into_view_if_needed()
-        page.screenshot(path="/tmp/team/grading/fg.png")
 
     regraded = grade(course, "--force").students["budi"]
     assert regraded["score"] == 100

@@ -6,6 +6,7 @@ import pytest
 
 from autograder.classroom.lateness import receipt_in, time_handed_in
 from memorylab.notebooks.files import MAX_BYTES, notebook_text
+from support.classes import hand_in
 from support.lms import (
     BUFFER,
     WINDOW,
@@ -44,18 +45,23 @@ def texts(notebooks):
 
 
 def test_canvas_keeps_namesakes_apart_and_shows_who_is_absent(course, collect):
-    sheet = canvas_rows({1: "Santoso, Budi", 2: "Santoso, Budi", 3: "Núñez, José", 4: "王, 伟"})
+    sheet = canvas_rows(
+        {1: "Santoso, Budi", 2: "Santoso, Budi", 3: "Núñez, José", 4: "王, 伟", 5: "Pdf, Pat"}
+    )
     files = {
         "santosobudi_1_501_03_window.ipynb": RIGHT,
         "santosobudi_LATE_2_502_Untitled_7_8.ipynb.txt": WRONG,
         "_4_503_work.zip": zipped({"lab/a.ipynb": RIGHT, "lab/.ipynb_checkpoints/a.ipynb": WRONG}),
         "droppedout_9_504_03_window.ipynb": RIGHT,
+        "pdfpat_5_505_03_window.pdf": b"%PDF\xff",
     }
     output = collect(files, sheet).output
     expected = {"budi-santoso-1": RIGHT, "budi-santoso-2": WRONG, "student-4": RIGHT}
     assert handed_in(course) == texts(expected)
     assert receipt_in(course.submitted("budi-santoso-2", WINDOW)).flagged_late
     assert "Nothing collected from (1): jose-nunez" in output
+    assert "Sent only files that cannot be used (1): pat-pdf" in output
+    assert "03_window.pdf is not a notebook.\n" in output
     assert "Not placed: droppedout_9_504_03_window.ipynb does not match" in output
     with course.gradebook() as gradebook:
         assert gradebook.find_student("jose-nunez").last_name == "Núñez"
@@ -71,6 +77,39 @@ def test_the_latest_attempt_with_work_in_it_is_taken(course, collect):
     assert handed_in(course) == texts({"m": RIGHT})
     [kept] = course.root.glob("replaced/submitted/m/03_window/*")
     assert kept.read_text(encoding="utf-8") == notebook_text(WRONG)
+
+
+def test_a_file_placed_by_hand_outlasts_the_same_download_and_stays_late(course, collect, tmp_path):
+    download = {"m_LATE_1_10_a.ipynb": WRONG}
+    collect(download)
+    run("collect", course.root, save(RIGHT, tmp_path / "by-email.ipynb"), "--student", "m")
+    assert receipt_in(course.submitted("m", WINDOW)).flagged_late
+    assert "Kept m's 03_window" in collect(download).output
+    assert handed_in(course) == texts({"m": RIGHT})
+    collect({"m_LATE_1_11_a.ipynb": mistaken("minus zero")})
+    assert handed_in(course) == texts({"m": mistaken("minus zero")})
+
+
+def test_the_wrong_lesson_from_one_student_changes_nobodys_scope(course, collect):
+    files = {"a_1_10_a.ipynb": RIGHT, "b_2_11_a.ipynb": RIGHT, "c_3_12_a.ipynb": solved(BUFFER)}
+    assert "Only 1 of 3 handed in lesson 02, such as c" in collect(files).output
+    assert list(handed_in(course, BUFFER)) == ["c"]
+    assert "with --lessons" in run("feedback", course.root).output
+
+
+def test_the_wrong_lesson_does_not_replace_an_earlier_assignment(course, collect):
+    collect({"c_3_5_a.ipynb": solved(BUFFER)})
+    files = {"a_1_10_a.ipynb": RIGHT, "b_2_11_a.ipynb": RIGHT, "c_3_12_a.ipynb": BUFFER.master}
+    assert "c_3_12_a.ipynb is lesson 02, which came in another download" in collect(files).output
+    assert handed_in(course, BUFFER) == texts({"c": solved(BUFFER)})
+    collect(files, None, "--lessons=2")
+    assert handed_in(course, BUFFER) == texts({"c": BUFFER.master})
+
+
+def test_work_placed_by_hand_is_exported_over_its_own_lesson(course, tmp_path):
+    hand_in(course, "s1", WINDOW, RIGHT)
+    sheet = write_csv(tmp_path / "sheet.csv", canvas_rows({1: "Putri, Maya"}))
+    assert "Lessons: 03." in run("export", course.root, "--sheet", sheet, "--column=902").output
 
 
 def test_work_handed_in_again_unchanged_does_not_become_late(course, collect):
@@ -168,7 +207,12 @@ def test_an_unusable_download_gets_one_line(course, collect, tmp_path):
         (run("collect", course.root, tmp_path / "absent.zip"), "does not exist"),
         (run("collect", tmp_path, tmp_path / "cut.zip"), "is not a course"),
         (collect({}), "holds no files"),
-        (collect({moodle_name("Maya", 11): RIGHT}, another_assignment), "does not match"),
+        (
+            collect(
+                {moodle_name("Ana", 10): "{", moodle_name("Maya", 11): RIGHT}, another_assignment
+            ),
+            "does not match",
+        ),
     ]:
         assert (result.exit_code, len(result.output.splitlines())) == (2, 1)
         assert cause in result.output

@@ -62,9 +62,13 @@ def test_a_canvas_sheet_comes_back_as_it_was_but_for_the_grades(course, scores, 
     rows = canvas_rows(CANVAS, "20,00")
     rows[6][6] = "EX"
     sheet = write_csv(tmp_path / "sheet.csv", rows, ";", "utf-8-sig")
+    assert "need --sheet" in run("export", course.root, "--column", "window").output
     assert "Choose the assignment" in run("export", course.root, "--sheet", sheet).output
     result = run("export", course.root, "--sheet", sheet, "--column", "window")
-    assert (result.exit_code, "Nothing handed in (1): ana-absent" in result.output) == (0, True)
+    assert (result.exit_code, "Nothing collected from (1): ana-absent" in result.output) == (
+        0,
+        True,
+    )
 
     rows[3][6], rows[4][0] = "20,00", f"'{HOSTILE}"
     for row, student in ((4, HOSTILE_ID), (7, "zara-zip")):
@@ -103,6 +107,7 @@ def test_ungraded_work_is_left_blank(course, tmp_path):
 
 def test_a_second_lesson_makes_canvas_ask_but_not_moodle(course, tmp_path):
     rows = moodle_rows({71: ("José Núñez", "j@example.org", "-"), 72: ("Ana Absent", "", "-")})
+    rows[1][-1] = "- See me."  # the instructor's comment, which is no formula
     worksheet = write_csv(tmp_path / "worksheet.csv", rows)
     download = write_zip(tmp_path / "m.zip", {moodle_name("José Núñez", 71): solved(BUFFER)})
     run("collect", course.root, download, "--sheet", worksheet)
