@@ -3,6 +3,7 @@
 import itertools
 import os
 import secrets
+import shutil
 import socket
 import time
 from abc import ABC, abstractmethod
@@ -46,7 +47,12 @@ class Server(ABC):
         self.port = next(_socket_numbers) if self.sockets else _free_port()
         self.admin_password = new_password()
         self.folder = KeptFolder(self.name)
-        self.folder.keep(self.prepare(programs), self.stop_signal)
+        try:
+            commands = self.prepare(programs)
+        except BaseException:
+            shutil.rmtree(self.folder.path)  # it has no keeper yet
+            raise
+        self.folder.keep(commands, self.stop_signal)
         try:
             self._wait_until_up()
         except BaseException:

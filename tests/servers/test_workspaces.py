@@ -209,3 +209,16 @@ def test_an_unknown_server_is_bad_input():
 def test_importing_the_package_loads_no_client_library():
     code = "import sys, memorylab.servers; print({'redis', 'psycopg', 'psutil'} & {*sys.modules})"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == "set()"
+
+
+def test_settings_that_cannot_be_written_leave_no_folder(name, own_server, monkeypatch):
+    folders = []
+
+    def disk_is_full(self, *_):
+        folders.append(self.folder.path)
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(server.Server, "write", disk_is_full)
+    with pytest.raises(Unavailable, match="No space left"), servers.workspace(name):
+        pass
+    assert not folders[0].exists()
