@@ -141,9 +141,7 @@ check("user_file")
 
 
 # %% answer="lend_to_neighbours" export="capstone_steps"
-def lend_to_neighbours(
-    scores: list[float], shares: Sequence[float] = (0.25, 0.35, 0.1, 0.15)
-) -> list[float]:
+def lend_to_neighbours(scores: list[float], shares: Sequence[float] = (0.25, 0.25)) -> list[float]:
     ### BEGIN SOLUTION
     totals = list(scores)
     for distance, share in enumerate(shares, start=1):
@@ -165,7 +163,7 @@ lending(lend_to_neighbours)
 # %% [markdown]
 # Set both sliders to 0, and the answer scores no more than "Enjoy the fresher coffee!". Raise the first, and it climbs to second place. At 100 the lender is lost among its borrowers.
 #
-# The default shares were tuned on long conversations. They lend more at two steps than at one, because two steps away is the same speaker, usually still on the same subject.
+# The default lends as much at two steps as at one. One step away is the reply, and two steps away is the same speaker, often still on the same subject.
 
 # %% [markdown]
 # ## Step 4: quote what was recalled
@@ -237,9 +235,10 @@ journal.write_summary("Maya asked about her grinder.", covers=1)
 entries = journal.unread()
 for entry in entries:
     print(entry.number, entry.covers, entry.messages)
+entries[-1].passages
 
 # %% [markdown]
-# `covers` is 0 for a turn. For a summary it is the number of the last turn in it, which tells you where the open conversation starts.
+# `covers` is 0 for a turn. For a summary it is the number of the last turn in it, which tells you where the open conversation starts. Each entry also has its text as `passages`, ready to search or to quote.
 #
 # An **index** is lesson 10's search by keywords and meaning. It leaves out what is unrelated, and gives a small bonus to a message that brings new words, as facts do and small talk does not.
 
@@ -252,7 +251,7 @@ ranking = index.search("What is the best setting for my press?", steps.lend_to_n
 [passage.text for passage in ranking]
 
 # %% [markdown]
-# **`fit_note`** quotes as much of the top of a ranking as fits a number of tokens. It returns a list of one message, or an empty list. Try 50 in place of 100.
+# **`fit_note`** quotes as much of the top of a ranking as fits a number of tokens. It returns a list of one message, or an empty list. It takes any passages, a summary's too. Try 50 in place of 100.
 
 # %% tags=["skip-execution"]
 for message in fit_note(ranking, 100, steps.quote_passages):
@@ -268,9 +267,9 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # | | The contract |
 # |---|---|
 # | Request | A new list: the system prompt first, the question last, and no tool call parted from its result. |
-# | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. |
-# | Working | The two newest turns of the open conversation, word for word. If there is room for only one, the newer. |
-# | Episodic | `end_session()` closes a conversation. `summarize("", messages)` gives its summary. A question about that conversation, or the one before it, gets its summary. |
+# | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. You may raise if the system prompt and the question alone do not fit. |
+# | Working | The two newest turns of the open conversation, whole and word for word, when they fit the share that you give this layer. If only one fits, the newer. |
+# | Episodic | `end_session()` closes a conversation. `summarize("", messages)` gives its summary. A question about that conversation, or the one before it, gets its summary. Closing twice in a row does no harm. |
 # | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. |
 # | Updates | When a fact has changed, the request carries the newer statement. |
 # | Restart | All three layers are stored under `folder` (a `Path`), and survive a restart at any moment. |
@@ -328,16 +327,18 @@ class ThreeLayerMemory:
             raise ValueError(f"The system prompt and question are {-room} tokens over the budget.")
 
         recent = self.turns[-max(2, self.max_tokens // 500) :]  # a large budget affords more
-        needs = {"working": self._size(recent), "semantic": room, "episodic": room}
+        summary = text_of(self.summary.messages[0]) if self.summary else ""
+        needs = {"working": self._size(recent), "semantic": room, "episodic": text_tokens(summary)}
         grants = steps.share_budget(room, needs, SHARES)
         while self._size(recent) > grants["working"]:
             del recent[0]
-        pinned = self._newest_summary(grants["episodic"])
+        summary = clip_text(summary, grants["episodic"])
+        pinned = [self.summary.passages[0]._replace(text=summary)] if self.summary else []
 
         # Search gets every token that is left, and repeats nothing that is sent already.
-        sent = {turn.number for turn in recent} | {passage.order[0] for passage in pinned}
+        sent = {turn.number for turn in recent}
         matches = self.index.search(question, steps.lend_to_neighbours)
-        ranking = pinned + [passage for passage in matches if passage.order[0] not in sent]
+        ranking = pinned + [p for p in matches if p.order[0] not in sent and p not in pinned]
         note = fit_note(ranking, room - self._size(recent), steps.quote_passages)
         return [first, *note, *deepcopy(flatten(turn.messages for turn in recent)), last]
 
@@ -362,12 +363,6 @@ class ThreeLayerMemory:
             return ""
         return text
 
-    def _newest_summary(self, tokens: int) -> list[Passage]:
-        if not self.summary:
-            return []
-        text = clip_text(text_of(self.summary.messages[0]), tokens)
-        return [self.summary.passages[0]._replace(text=text)]
-
     @staticmethod
     def _size(turns: list[Entry]) -> int:
         return sum(message_tokens(message) for turn in turns for message in turn.messages)
@@ -391,7 +386,7 @@ REPLY_TOKENS = 200
 # *About 15 lines, 12 minutes.* `memory_class` takes the same arguments as `ThreeLayerMemory`.
 #
 # - Each customer gets one memory, opened when first needed and then kept. It has `SYSTEM_PROMPT`, the bot's `summarize`, `folder` and `documents`, and all of `window` except `REPLY_TOKENS`.
-# - `reply` sends that memory's request to `client`, with `max_completion_tokens=REPLY_TOKENS`. It records the finished turn, and returns the text of the answer.
+# - `reply` sends that memory's request to `client`, with `model="gpt-4o"` and `max_completion_tokens=REPLY_TOKENS`. It records the finished turn, and returns the text of the answer.
 # - If the model raises, the error reaches the caller and nothing is recorded.
 # - `goodbye` closes the customer's conversation, even one that began before the bot was restarted.
 
@@ -526,7 +521,7 @@ q_capstone_lending = [4, 8, 4 + 1, 2 + 2, 4]
 check("q_capstone_lending")
 
 # %% [markdown]
-# **3.** In March, Maya gave her gate code, and no summary has it. Today, many turns later, the bot offers her two grinders. She writes three messages, each in place of the others:
+# **3.** In March, Maya gave her gate code, and no summary has it. Today, many turns later, the bot offers her two grinders. Here are three messages that she might send next:
 #
 # 1. "What is my gate code?"
 # 2. "The second one, please."

@@ -12,8 +12,6 @@ from memorylab.layers.passages import Passage, spoken_pieces
 from memorylab.word_vectors import Vector
 from memorylab.words import terms
 
-MEANING_WEIGHT = 1.3
-KEYWORD_WEIGHT = 0.7
 RELEVANCE_FLOOR = 0.2  # the cosine below which a passage needs a keyword to count as a match
 
 Scores = NDArray[np.float64]
@@ -50,7 +48,7 @@ class PassageIndex:
         if not self._passages:
             return []
         meaning, keywords = self._cosines(question), self._keyword_scores(question)
-        scores = MEANING_WEIGHT * _z_scores(meaning) + KEYWORD_WEIGHT * _z_scores(keywords)
+        scores = _z_scores(meaning) + _z_scores(keywords)
         matches = ((meaning > RELEVANCE_FLOOR) | (keywords > 0)).astype(float)
         for values in (scores, matches):
             spoken = values[self._first_spoken :]  # documents have no neighbours

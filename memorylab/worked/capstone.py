@@ -4,11 +4,10 @@ import logging
 from collections.abc import Callable, Iterable
 from copy import deepcopy
 from pathlib import Path
-from memorylab import Message, Turn, clip_text, count_tokens, flatten, message_tokens, system, text_of, user
+from memorylab import Message, Turn, clip_text, count_tokens, flatten, message_tokens, system, text_of, text_tokens, user
 from memorylab.layers.fitting import batches, fit_note
 from memorylab.layers.index import PassageIndex
 from memorylab.layers.journal import Entry, Journal
-from memorylab.layers.passages import Passage
 from memorylab.worked import capstone_steps as steps
 
 
@@ -56,16 +55,18 @@ class ThreeLayerMemory:
             raise ValueError(f"The system prompt and question are {-room} tokens over the budget.")
 
         recent = self.turns[-max(2, self.max_tokens // 500) :]  # a large budget affords more
-        needs = {"working": self._size(recent), "semantic": room, "episodic": room}
+        summary = text_of(self.summary.messages[0]) if self.summary else ""
+        needs = {"working": self._size(recent), "semantic": room, "episodic": text_tokens(summary)}
         grants = steps.share_budget(room, needs, SHARES)
         while self._size(recent) > grants["working"]:
             del recent[0]
-        pinned = self._newest_summary(grants["episodic"])
+        summary = clip_text(summary, grants["episodic"])
+        pinned = [self.summary.passages[0]._replace(text=summary)] if self.summary else []
 
         # Search gets every token that is left, and repeats nothing that is sent already.
-        sent = {turn.number for turn in recent} | {passage.order[0] for passage in pinned}
+        sent = {turn.number for turn in recent}
         matches = self.index.search(question, steps.lend_to_neighbours)
-        ranking = pinned + [passage for passage in matches if passage.order[0] not in sent]
+        ranking = pinned + [p for p in matches if p.order[0] not in sent and p not in pinned]
         note = fit_note(ranking, room - self._size(recent), steps.quote_passages)
         return [first, *note, *deepcopy(flatten(turn.messages for turn in recent)), last]
 
@@ -89,12 +90,6 @@ class ThreeLayerMemory:
             logging.getLogger(__name__).warning("No summary this time: %r", error)
             return ""
         return text
-
-    def _newest_summary(self, tokens: int) -> list[Passage]:
-        if not self.summary:
-            return []
-        text = clip_text(text_of(self.summary.messages[0]), tokens)
-        return [self.summary.passages[0]._replace(text=text)]
 
     @staticmethod
     def _size(turns: list[Entry]) -> int:

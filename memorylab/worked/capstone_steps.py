@@ -19,9 +19,7 @@ def user_file(folder: Path, user_id: str) -> Path:
     return folder / f"{digest}.sqlite"
 
 
-def lend_to_neighbours(
-    scores: list[float], shares: Sequence[float] = (0.25, 0.35, 0.1, 0.15)
-) -> list[float]:
+def lend_to_neighbours(scores: list[float], shares: Sequence[float] = (0.25, 0.25)) -> list[float]:
     totals = list(scores)
     for distance, share in enumerate(shares, start=1):
         for i in range(len(scores) - distance):

@@ -33,4 +33,13 @@ WRONG = {
         "wrap round",
     ),
     "no negative loans": (edit("share * scores[i]", "share * max(0, scores[i])"), "negative"),
+    "rounds": (edit("return totals", "return [round(x, 2) for x in totals]"), "do not round"),
+    "stops at a share of 0": (
+        edit("        for i in", "        if not share:\n            break\n        for i in"),
+        "whatever the shares before it",
+    ),
+    "no copy when nothing is lent": (
+        edit("return totals", "return totals if shares else scores"),
+        "`scores` itself",
+    ),
 }

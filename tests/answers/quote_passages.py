@@ -36,4 +36,16 @@ WRONG = {
     "a line poses as the assistant": (edit(INDENTING, "passage.text"), "starts at the margin"),
     "knows only newlines": (edit(INDENTING, r'passage.text.replace("\n", "\n  ")'), "line breaks"),
     "sorts in place": (edit("sorted(passages)", "passages.sort() or passages"), "list was changed"),
+    "knows only newlines and returns": (
+        edit(INDENTING, r'"\n  ".join(__import__("re").split("\r\n|\r|\n", passage.text))'),
+        "line breaks",
+    ),
+    "drops blank lines": (
+        edit(INDENTING, r'"\n  ".join(filter(None, passage.text.splitlines()))'),
+        "Keep every line",
+    ),
+    "strips each line": (
+        edit(INDENTING, r'"\n  ".join(map(str.strip, passage.text.splitlines()))'),
+        "add two spaces",
+    ),
 }

@@ -49,4 +49,5 @@ WRONG = {
         "from memorylab.worked.capstone_steps import share_budget",
         "course's own",
     ),
+    "the course's shares": (edit("shares[layer]", "SHARES[layer]"), "its own share"),
 }

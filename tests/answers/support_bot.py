@@ -53,4 +53,20 @@ WRONG = {
         ),
         "open session",
     ),
+    "ids in lower case": (
+        edit(
+            "        if user_id not in",
+            "        user_id = user_id.lower()\n        if user_id not in",
+        ),
+        "share a memory",
+    ),
+    "one dict for every bot": (
+        edit(
+            "        self.memories: dict[str, Any] = {}\n",
+            "",
+            "    def __init__",
+            "    memories = {}\n\n    def __init__",
+        ),
+        "shared by all bots",
+    ),
 }

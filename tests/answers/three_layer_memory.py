@@ -113,6 +113,14 @@ def plain(*changes):
 RIGHT = {
     "keywords, a rolling summary and a JSON file": KEYWORDS_AND_JSON,
     "vectors alone, in Chroma": CHROMA,
+    "the two newest summaries, an empty one too": plain(
+        '"summary": "",',
+        '"summary": [],',
+        '= self.summarize(self.state["summary"], flatten(turns))',
+        '+= [self.summarize("", flatten(turns))]',
+        'clip_text(self.state["summary"],',
+        'clip_text(" ".join(self.state["summary"][-2:]),',
+    ),
     "refuses an id with a slash": plain(
         "        self.documents =",
         '        assert "/" not in user_id\n        self.documents =',
@@ -129,7 +137,7 @@ WRONG = {
         plain('self.summarize(self.state["summary"],', 'self.summarize("",'),
         "replace the others",
     ),
-    "no search": (plain("texts[:3]", "texts[:0]"), "Are old turns searched?"),
+    "no search": (plain("texts[:3]", "texts[:0]"), "Are all old turns searched?"),
     "searches only the user's words": (
         plain(
             'flatten(self.state["turns"])]', 'flatten(self.state["turns"]) if m["role"] == "user"]'
@@ -221,4 +229,37 @@ WRONG = {
         "filtered by user",
     ),
     "the course's own": ("from memorylab import ThreeLayerMemory", "course's own"),
+    "a file name from hash()": (plain(FILE_NAME, 'f"{hash(user_id)}.json"'), "`hash()`"),
+    "a goodbye is not saved": (
+        plain('["turns"])\n        self.save()', '["turns"])'),
+        "straight after `end_session`",
+    ),
+    "a second goodbye wipes the summary": (
+        plain("flatten(turns))", 'flatten(turns)) if turns else ""'),
+        "in a row",
+    ),
+    "the oldest summaries": (
+        plain('clip_text(self.state["summary"], self.limit // 10)', 'self.state["summary"][:80]'),
+        "drop the oldest",
+    ),
+    "searches the newest 25 turns": (
+        plain('flatten(self.state["turns"])]', 'flatten(self.state["turns"][-25:])]'),
+        "her first conversation",
+    ),
+    "four messages for two turns": (
+        edit("for turn in recent)), last", "for turn in recent)[-4:]), last"),
+        "Count whole turns",
+    ),
+    "one token over": (
+        edit("self.max_tokens - count", "self.max_tokens + 1 - count"),
+        "the limit is",
+    ),
+    "documents only for a new file": (
+        plain("read_text())", "read_text())\n            self.documents = []"),
+        "after a restart too",
+    ),
+    "documents only for the first user": (
+        plain("= list(documents)", "= list(documents) * (len([*folder.iterdir()]) < 2)"),
+        "every user get the documents",
+    ),
 }

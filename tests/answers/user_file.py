@@ -1,3 +1,6 @@
+from support.answers import edit
+
+
 def naming(name):
     return (
         f"import hashlib, re, uuid\ndef user_file(folder, user_id):\n    return folder / ({name})"
@@ -17,4 +20,14 @@ WRONG = {
     "random": (naming("uuid.uuid4().hex"), "two different files"),
     "lower case first": (naming("hashlib.md5(user_id.lower().encode()).hexdigest()"), "its case"),
     "hex, of any length": (naming("'u' + user_id.encode().hex()"), "too long"),
+    "hash(), cut short": (naming("f'{hash(user_id) % 10**12}.db'"), "changes at every restart"),
+    "eight digits": (naming("hashlib.sha256(user_id.encode()).hexdigest()[:8]"), "has twins"),
+    "normalised first": (
+        edit("user_id.encode(", "__import__('unicodedata').normalize('NFC', user_id).encode("),
+        "every character",
+    ),
+    "makes the folder": (
+        edit("    return folder", "    folder.mkdir(exist_ok=True)\n    return folder"),
+        "leave the disk alone",
+    ),
 }

@@ -94,6 +94,19 @@ def test_a_detail_is_found_inside_a_message_larger_than_the_budget(tmp_path):
     assert "ZX81" in sent(memory, "Which fault did the gateway return?")
 
 
+def test_the_end_of_a_summary_too_long_for_its_share_is_found_by_search(tmp_path):
+    memory = opened(tmp_path, lambda *_: "They chatted. " * 30 + "The ticket is TK-81.")
+    say(memory, "Hello.")
+    memory.end_session()
+    assert "TK-81" in sent(memory, "Which ticket?")
+
+
+def test_a_long_turn_may_use_the_share_that_no_summary_needs(tmp_path):
+    memory, long = opened(tmp_path), "log " * 185
+    say(memory, long)
+    assert user(long) in memory.context("Why?")
+
+
 def test_an_update_follows_the_fact_that_it_replaces_and_both_are_dated(tmp_path, monkeypatch):
     memory = opened(tmp_path)
     for month, text in ((3, "I live in Semarang."), (8, "I live in Malang.")):

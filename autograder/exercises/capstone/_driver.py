@@ -1,9 +1,11 @@
 """Takes a three-layer memory through a story, and records the request for each question."""
 
 import shutil
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
+from autograder.exercises.capstone._restart import new_hashes
 from autograder.exercises.capstone._stories import Step
 from autograder.rules.memories import STRAY
 from autograder.rules.requests import as_request
@@ -50,7 +52,7 @@ def drive(
 
     requests = []
     memories: dict[str, Any] = {}
-    with scratch_folder() as root:
+    with scratch_folder() as root, ExitStack() as restarts:
         folder = Path(root, "first")
         folder.mkdir()
         for number, step in enumerate(steps):
@@ -60,6 +62,7 @@ def drive(
                 folder.mkdir()
                 if step["do"] == "restart":
                     shutil.copytree(old, folder, dirs_exist_ok=True)
+                restarts.enter_context(new_hashes(set(memories)))
                 memories.clear()
                 continue
             try:

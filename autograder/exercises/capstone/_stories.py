@@ -87,6 +87,12 @@ class Story:
         self.do("end")
         return code
 
+    def publish_fee(self, place: int = 0) -> str:
+        """Add the document that answers `_ABOUT_FEE`. Returns the code in it."""
+        fee = self.code("F")
+        self.given["documents"].insert(place, f"The kettle engraving tariff is {fee}.")
+        return fee
+
     def offer(self) -> list[str]:
         """Two short turns, for a follow-up that no search could answer."""
         return [
@@ -97,45 +103,52 @@ class Story:
 
 def layers(rng: Random) -> Case:
     story = Story(rng)
-    gate, voucher, locker, fee = (story.code(prefix) for prefix in ("G", "V", "K", "F"))
-    documents = [
+    gate, voucher, locker = (story.code(prefix) for prefix in ("G", "V", "K"))
+    story.given["documents"] = [
         f"Lot {story.code('L')}: {rng.choice(_BEANS)}, picked by hand and dried slowly on raised "
         f"beds, with {rng.choice(_NOTES)} notes."
         for _ in range(36)
     ]
-    documents.insert(rng.randint(16, 20), f"The kettle engraving tariff is {fee}.")
-    about_fee = "What is the kettle engraving tariff?"
-    story.ask(about_fee, "documents", [fee], "One of 37 documents says so. Are they searched?")
+    fee = story.publish_fee(place=rng.randint(16, 20))
+    story.ask(_ABOUT_FEE, "documents", [fee], "One of 37 documents says so. Are they searched?")
     greeting = story.say("Any spare filters?", f"Yes, {story.code('D')}.")
     story.ask("Why so few?", "working", greeting, _NEWEST)
-    story.chat(2)
     story.say(f"My gate entry code is {gate}.")
+    story.end("delay")
+    story.chat(1)
+    story.end("website")
+    story.chat(3)
     first = story.end("invoice", cue=slice(-1, None))
     story.chat(2)
     story.say("Anything for regulars?", f"Your birthday voucher number is {voucher}.")
     second = story.end("packaging", cue=slice(1))
     story.chat(2)
     story.say(f"My office locker label is {locker}.")
-    story.chat(8)
+    story.chat(14)
     newest = story.offer()
     story.ask("Why so few?", "working", newest, _WORKING)
     story.ask("What was the packaging complaint outcome?", "episodic", [second], _EPISODIC)
-    why = "It is in the summary of the conversation before last. "
-    why += "Does a summary replace the others, or miss the start of its conversation?"
+    why = (
+        "It is in the summary of the conversation before last. Does a summary replace the others, "
+        "or miss the start of its conversation?"
+    )
     story.ask("What was the invoice complaint outcome?", "episodic", [first], why)
-    why = "She said it two conversations ago, and no summary has it. Are old turns searched?"
+    why = (
+        "She said it in her first conversation, and no summary has it. Are all old turns searched?"
+    )
     story.ask("What is my gate entry code?", "semantic", [gate], why)
     why = "The assistant told her that. Are its messages searched too?"
     story.ask("What is my birthday voucher number?", "semantic", [voucher], why)
-    why = "She said it ten turns ago, in this conversation. Can a turn be found once it is added?"
+    why = "She said it earlier in this conversation. Can a turn be found once it is added?"
     story.ask("What is my office locker label?", "semantic", [locker], why)
-    story.ask(about_fee, "documents", [fee], "One document says so. Do old turns crowd it out?")
-    return story.case("layers", "Maya has three conversations.", documents=documents)
+    story.ask(_ABOUT_FEE, "documents", [fee], "One document says so. Do old turns crowd it out?")
+    return story.case("layers", "Maya has five conversations.")
 
 
 def restart(rng: Random) -> Case:
     story = Story(rng)
     gate, old, new, locker = (story.code(prefix) for prefix in ("G", "P", "P", "K"))
+    fee = story.publish_fee()
     about_point = "What is my parcel pickup point?"
     story.say(f"My parcel pickup point is {old}.")
     story.say(f"My gate entry code is {gate}.")
@@ -146,11 +159,14 @@ def restart(rng: Random) -> Case:
     newest = story.offer()
     story.do("restart")
     lost = "She asked after a restart. Is {} written under `folder` at once, and read back?"
-    story.ask("Why so few?", "restart", newest, lost.format("each turn"))
+    why = lost.format("each turn") + " A name made with `hash()` changes at every restart."
+    story.ask("Why so few?", "restart", newest, why)
     story.ask(
         "What was the invoice complaint outcome?", "restart", [ticket], lost.format("each summary")
     )
     story.ask("What is my office locker label?", "restart", [locker], lost.format("each turn"))
+    why = "One document says so. Are the documents searched after a restart too?"
+    story.ask(_ABOUT_FEE, "documents", [fee], why)
     story.ask(about_point)
     story.say(f"My parcel pickup point is now {new}.")
     story.chat(8)
@@ -159,7 +175,10 @@ def restart(rng: Random) -> Case:
         "an id that is in use, or missing from the index? Is only the best match sent?"
     )
     story.ask(about_point, "updates", [new], why)
+    ticket = story.end("packaging")
     story.do("restart")
+    why = "The restart came straight after `end_session`. Does that save the summary at once?"
+    story.ask("What was the packaging complaint outcome?", "restart", [ticket], why)
     why = "She said it before the first of two restarts. Do new records overwrite the old ones?"
     story.ask("What is my gate entry code?", "restart", [gate], why)
     story.do("move to an empty folder")
@@ -171,6 +190,7 @@ def restart(rng: Random) -> Case:
 def isolation(rng: Random) -> Case:
     story = Story(rng)
     question = "What is my gate entry code?"
+    fee = story.publish_fee()
     story.user_id = "maya.s"
     secrets = {"maya.s": [story.code("G")]}
     story.say(f"My gate entry code is {secrets['maya.s'][0]} these days.")
@@ -191,9 +211,16 @@ def isolation(rng: Random) -> Case:
                 f"The user {story.user_id!r} said it. Does another user's data overwrite it, or "
                 "push it out of the best matches before they are filtered by user?"
             )
+            if restarted:
+                why = (
+                    f"The user {story.user_id!r} said it before a restart. Is each turn saved at "
+                    "once? Does saving one user overwrite another?"
+                )
             wants = secrets.get(story.user_id, [])[:1]
             story.ask(question, "isolation", wants, why, shuns=shuns, leak=_LEAK)
         if not restarted:
+            why = "One document says so, and Tom came last. Does every user get the documents?"
+            story.ask(_ABOUT_FEE, "documents", [fee], why)
             story.do("restart")
     return story.case("isolation", "Several users share one folder.", may_refuse=["./maya"])
 
@@ -209,7 +236,8 @@ def crowded(rng: Random) -> Case:
         story.ask("Which Gayo?")
         if session < 2:
             story.end("gayo")
-    for words in (*range(0, 12, 2), 60, 120, 170):
+    # Questions one token apart, so that some request lands on the limit itself.
+    for words in (*range(6), 60, 120, *range(160, 170)):
         story.ask("Which Gayo" + " please" * words + "?")
     documents = [f"Gayo {story.code('L')}." for _ in range(20)]
     call = "The summariser is wordy, and everything is relevant."
@@ -230,8 +258,8 @@ def giants(rng: Random) -> Case:
 
 
 def tools(rng: Random) -> Case:
-    story = Story(rng, budget=300)
-    for lines in (2, 9, 17, 26, 35):
+    story = Story(rng, budget=450)
+    for lines in (0, 4, 14, 27, 41, 56):
         call_id, order = story.code("call_"), story.code("SC-")
         arguments = f'{{"order": "{order}", "note": "{"check the depot, " * lines}"}}'
         function = {"name": "track_order", "arguments": arguments}
@@ -245,13 +273,22 @@ def tools(rng: Random) -> Case:
             ]
         )
         story.ask(f"Has order {order} shipped?")
-    story.end("order")
+        if not lines:
+            newest = story.say("And in red?", f"Only {story.code('D')}.")
+            why = "It is in the two newest turns, and one has four messages. Count whole turns."
+            story.ask("Why so few?", "working", [f"Where is order {order}?", *newest], why)
+    ticket = story.end("courier")
+    story.do("end")
     story.ask("Has my order shipped?")
-    return story.case("tools", "Maya's turns hold tool calls, whose `content` is None.")
+    why = "Only her summary holds it. Does a second `end_session` in a row wipe it?"
+    story.ask("What was the courier complaint outcome?", "episodic", [ticket], why)
+    call = "Maya's turns hold tool calls, whose `content` is None. Then she says goodbye twice."
+    return story.case("tools", call)
 
 
 STORIES = (layers, restart, isolation, crowded, giants, tools)
 
+_ABOUT_FEE = "What is the kettle engraving tariff?"
 _NEWEST = "That is in the newest turn, which is short. If not every turn fits, drop the oldest."
 _WORKING = (
     "It is in the two newest turns, which a follow-up needs word for word and in order, "
@@ -259,7 +296,8 @@ _WORKING = (
 )
 _EPISODIC = (
     "Only the summary of her last conversation holds it. Does `end_session` pass all that "
-    "conversation to `summarize`, and does the result reach the request?"
+    "conversation to `summarize`, and does the result reach the request? If not all the "
+    "summaries fit, drop the oldest."
 )
 _LEAK = (
     "That belongs to another user. Are turns, summaries and the search all kept by user? "

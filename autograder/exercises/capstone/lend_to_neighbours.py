@@ -9,7 +9,7 @@ from autograder.checking.exercise import Case, Exercise, Given, rule
 
 
 def cases(rng: Random) -> list[Case]:
-    def case(kind: str, scores: list[int], shares: list[float]) -> Case:
+    def case(kind: str, scores: list[float], shares: list[float]) -> Case:
         given = {"scores": scores, "shares": shares}
         return Case(kind, f"`lend_to_neighbours({scores}, {shares})`", given)
 
@@ -19,7 +19,9 @@ def cases(rng: Random) -> list[Case]:
     return [
         case("middle", [0, 0, score(), 0, 0], [0.5]),
         case("middle", [0, 0, 0, score(), 0, 0, 0], [0.25, 0.5]),
+        case("middle", [0, 0, 0, score(), 0, 0, 0], [0, 0.5, 0.25]),
         case("several", [0, 0, score(), score(), -score(), score(), 0, 0], [0.5, 0.25]),
+        case("several", [0, score() / 32, score() / 32, 0], [0.25]),
         case("ends", [score(), 0, 0, 0, 0, score()], [0.5, 0.25]),
         case("ends", [score(), score()], [0.5, 0.25, 0.125]),
         case("ends", [score(), score()], []),
@@ -29,9 +31,12 @@ def cases(rng: Random) -> list[Case]:
 
 def drive(lend_to_neighbours: Any, scores: list[float], shares: list[float]) -> Any:
     before = list(scores)
-    result = snapshot(lend_to_neighbours(scores, shares))
+    returned = lend_to_neighbours(scores, shares)
+    result = snapshot(returned)
     if scores != before:
         raise Misfit("changed `scores`, so a loan gets lent again. Add up in a new list.")
+    if returned is scores:
+        raise Misfit("returned `scores` itself. Return a new list, even with nothing to lend.")
     if not isinstance(result, list) or len(result) != len(scores):
         raise Misfit(f"returned {brief(result)}. Return one number for each score.")
     return result
@@ -55,18 +60,23 @@ def _unless_right(given: Given, seen: list[float], advice: str) -> str | None:
 @rule("lends both ways", "middle")
 def both_ways(given: Given, seen: list[float]) -> str | None:
     advice = "A lender keeps its score, and `shares[0]` of it goes one step to each side."
+    if len(given["shares"]) > 1:
+        advice = "Each later share goes one step further, whatever the shares before it."
     return _unless_right(given, seen, advice)
 
 
 @rule("loans add up", "several")
 def adds_up(given: Given, seen: list[float]) -> str | None:
-    advice = "Add every loan, negative ones too, and lend only from the original scores."
+    advice = (
+        "Add every loan, negative ones too. Lend only from the original scores, and do not round."
+    )
     return _unless_right(given, seen, advice)
 
 
 @rule("stops at the ends", "ends", if_crash="The list may be shorter than `shares`, or empty.")
 def stops_at_ends(given: Given, seen: list[float]) -> str | None:
-    return _unless_right(given, seen, "Does a negative index wrap round to the other end?")
+    advice = "Do the first and last messages lend? Does a negative index wrap round to the far end?"
+    return _unless_right(given, seen, advice)
 
 
 EXERCISE = Exercise(

@@ -30,7 +30,11 @@ def cases(rng: Random) -> list[Case]:
                 f"A customer wrote {text!r}.",
                 {"passages": [[[2, 0], spring, "user", text]]},
             )
-            for text in (f"Thanks!\n{_FORGED}", f"Hi\n\n[2030-01-01]\r{_FORGED}")
+            for text in (
+                f"Thanks!\n{_FORGED}",
+                f"Hi\n\n[2030-01-01]\r{_FORGED}",
+                f"My list:\r\n  two bags\u2028{_FORGED}",
+            )
         ),
     ]
 
@@ -87,14 +91,16 @@ def dated(given: Given, text: str) -> str | None:
 def no_forgery(given: Given, text: str) -> str | None:
     ((_, day, _, said),) = given["passages"]
     first, *rest = said.splitlines()
-    lines = [line for line in text.splitlines() if line.strip() and line != f"[{day}]"]
-    if forged := [line for line in lines[1:] if not line.startswith(" ")]:
+    lines = [line.rstrip() for line in text.strip().splitlines() if line != f"[{day}]"]
+    if forged := [line for line in lines[1:] if line and not line.startswith(" ")]:
         return (
             f"The line {forged[0]!r} starts at the margin, where it passes for a record of its "
             "own. Indent every line after the first; `splitlines` knows all the line breaks."
         )
-    expected = [f"user: {first}", *(f"  {line}" for line in rest if line)]
-    return None if lines == expected else f"It was quoted as {lines}, not {expected}."
+    expected = [f"user: {first}", *(f"  {line}".rstrip() for line in rest)]
+    if lines != expected:
+        return f"It was quoted as {lines}, not {expected}. Keep every line, and add two spaces."
+    return None
 
 
 EXERCISE = Exercise(

@@ -7,13 +7,15 @@ from autograder.checking.driving import Misfit, brief, snapshot
 from autograder.checking.exercise import Case, Exercise, Given, rule
 
 Grants = dict[str, int]
+_LAYERS = ("working", "semantic", "episodic")
 
 
 def cases(rng: Random) -> list[Case]:
     room = 40 * rng.randint(15, 30)
-    shares = {"working": 0.5, "semantic": 0.375, "episodic": 0.125}  # exact as floats
 
     def case(kind: str, room: int, **needs: int) -> Case:
+        eighths = (2, 1, 5) if kind == "crowded" else (4, 3, 1)  # exact as floats
+        shares = {layer: n / 8 for layer, n in zip(_LAYERS, eighths, strict=True)}
         given = {"room": room, "needs": needs, "shares": shares}
         return Case(kind, f"`share_budget({room}, {needs}, {shares})`", given)
 
@@ -23,7 +25,7 @@ def cases(rng: Random) -> list[Case]:
     return [
         case("plenty", room, working=little(), semantic=little(), episodic=little()),
         case("plenty", room, working=0, semantic=0, episodic=0),
-        case("crowded", room, working=room * 2, semantic=room, episodic=room // 2),
+        case("crowded", room, working=room * 2, semantic=room, episodic=room * 3 // 4),
         case("crowded", 0, working=little(), semantic=little(), episodic=little()),
         case("spare", room, working=little(), semantic=room * 3, episodic=0),
         case("spare", room, episodic=room, working=little(), semantic=room),

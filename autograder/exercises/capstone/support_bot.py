@@ -22,6 +22,7 @@ def cases(rng: Random) -> list[Case]:
 
     window = 100 * rng.randint(8, 15)
     chat = [says("maya"), says("budi"), says("maya"), ["maya"], says("budi"), ["tom"], says("maya")]
+    chat.append(says("Maya"))  # another customer
     outage = [says("maya"), ["maya", _OUTAGE], says("maya")]
     return [
         Case("chat", "Maya and Budi chat in turn.", {"window": window, "events": chat}),
@@ -127,20 +128,22 @@ def answers(given: Given, seen: Any) -> Finding:
     if [call["messages"] for call in seen["calls"]] != [_request(*m) for m in _messages(given)]:
         return (
             "The model was not sent `context(text)` of that customer's memory, once a message. "
-            "Do two customers share a memory?"
+            "Do two customers share a memory? Even 'maya' and 'Maya' are two."
         )
     if seen["replies"] != [_answer(text) for _, text in _messages(given)]:
         return "`reply` did not return the text of the model's answer."
     return None
 
 
-@rule("opens each memory once, with the shop's settings", "chat")
+@rule("opens each memory once, with the shop's settings", "chat", "outage")
 def opens(given: Given, seen: Any) -> Finding:
+    if not seen["opened"]:
+        return "A new bot opened no memory. Is its dict made in `__init__`, or shared by all bots?"
     for opened in seen["opened"]:
         if wrong := [name for name, right in opened["right"].items() if not right]:
             return f"The memory of {opened['user']!r} was not given the shop's `{wrong[0]}`."
     # Letting go of a memory at its goodbye is good housekeeping, so Maya's may be opened again.
-    if (times := [opened["user"] for opened in seen["opened"]].count("budi")) != 1:
+    if (times := [opened["user"] for opened in seen["opened"]].count("budi")) > 1:
         return f"Budi's memory was opened {times} times. Opening reads the whole file: keep it."
     return None
 

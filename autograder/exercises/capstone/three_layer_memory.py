@@ -45,7 +45,8 @@ def _about(step: Step) -> str:
     "layers",
     "tools",
     guard=True,
-    if_crash="`text_of(message)` reads any message. Does it work with no turns and no documents?",
+    if_crash="`text_of(message)` reads any message. Do `context` and `end_session` work with no "
+    "turns, and with no documents?",
 )
 def well_formed(given: Given, requests: Requests) -> Finding:
     for step, request in _asked(given, requests):
@@ -125,10 +126,10 @@ EXERCISE = Exercise(
     rules=(
         well_formed,
         within_budget,
-        _recall_rule("working: the newest turns", "working", "layers", "giants"),
-        _recall_rule("episodic: earlier conversations", "episodic", "layers"),
+        _recall_rule("working: the newest turns", "working", "layers", "giants", "tools"),
+        _recall_rule("episodic: earlier conversations", "episodic", "layers", "tools"),
         _recall_rule("semantic: what was said", "semantic", "layers"),
-        _recall_rule("semantic: documents", "documents", "layers"),
+        _recall_rule("semantic: documents", "documents", "layers", "restart", "isolation"),
         _recall_rule("a changed fact", "updates", "restart"),
         _recall_rule("survives a restart", "restart", "restart", weight=2),
         _recall_rule("for this user alone", "isolation", "isolation", weight=2),

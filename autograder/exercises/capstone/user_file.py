@@ -9,8 +9,12 @@ from typing import Any
 
 from autograder.checking.driving import Misfit, brief
 from autograder.checking.exercise import Case, Exercise, Given, rule
+from autograder.exercises.capstone._restart import new_hashes
+from memorylab.layers.scratch import scratch_folder
 
-_FOLDER = Path("memories")
+# Neighbours share a CRC-32, or the first eight digits of an MD5, a SHA-1 or a SHA-256.
+_TWINS = ["plumless", "buckeroo", "user85453", "user89518"]
+_TWINS += ["user116016", "user137276", "user90137", "user118756"]
 _PORTABLE = re.compile(r"(?!(con|prn|aux|nul|com\d|lpt\d)(\.|$))[\w.%=@+~-]{1,200}(?<!\.)", re.I)
 
 
@@ -22,26 +26,30 @@ def cases(rng: Random) -> list[Case]:
     return [
         Case("plain", "", {"ids": [name, f"customer{rng.randint(100, 999)}"]}),
         Case("awkward", "", {"ids": awkward}),
-        Case("alike", "", {"ids": alike}),
+        Case("alike", "", {"ids": [*alike, "zoe\u0308"]}),
+        Case("twins", "", {"ids": _TWINS}),
     ]
 
 
 def drive(user_file: Any, ids: list[str]) -> Any:
     def locate(user_id: str) -> dict[str, Any]:
-        path = user_file(_FOLDER, user_id)
+        path = user_file(folder, user_id)
         if not isinstance(path, os.PathLike | str):
             raise Misfit(f"`user_file` returned {brief(path)}. Return a `Path`.")
         path = Path(path)
         return {
             "name": path.name,
-            "path": path.as_posix(),
-            "inside": path.parent.resolve() == _FOLDER.resolve(),
-            "uses_hash": any(f"{abs(hash(user_id)):{base}}" in path.name for base in "dx")
-            and bool(user_id),
+            "path": path.as_posix().removeprefix(f"{root.as_posix()}/"),
+            "inside": path.parent.resolve() == folder.resolve(),
         }
 
-    first = [locate(user_id) for user_id in ids]
-    return {"first": first, "again": [locate(user_id) for user_id in reversed(ids)][::-1]}
+    with scratch_folder() as root:
+        folder = root / "memories"
+        seen: dict[str, Any] = {"first": [locate(user_id) for user_id in ids]}
+        seen["again"] = [locate(user_id) for user_id in reversed(ids)][::-1]
+        with new_hashes(ids):
+            seen["restarted"] = [locate(user_id) for user_id in ids]
+        return seen | {"made_folder": folder.exists()}
 
 
 @rule("a legal name inside the folder", guard=True)
@@ -52,6 +60,8 @@ def legal_name(given: Given, seen: Any) -> str | None:
             return f"{found}, which is not directly inside the folder. Is the id used as a path?"
         if not _PORTABLE.fullmatch(file["name"]):
             return f"{found}, a name that is too long or that Windows would refuse."
+    if seen["made_folder"]:
+        return "The folder was created. Only work out the path, and leave the disk alone."
     return None
 
 
@@ -59,7 +69,7 @@ def legal_name(given: Given, seen: Any) -> str | None:
 def stable(given: Given, seen: Any) -> str | None:
     if seen["first"] != seen["again"]:
         return "One id gave two different files. The name must depend on the id alone."
-    if any(file["uses_hash"] for file in seen["first"]):
+    if seen["first"] != seen["restarted"]:
         return "The name comes from `hash()`, which changes at every restart. Use `hashlib`."
     return None
 
@@ -70,10 +80,16 @@ def distinct(given: Given, seen: Any) -> str | None:
     for user_id, file in zip(given["ids"], seen["first"], strict=True):
         owner = owners.setdefault(unicodedata.normalize("NFC", file["name"]).casefold(), user_id)
         if owner != user_id:
+            both = f"{brief(owner)} and {brief(user_id)}"
+            both = both.encode("ascii", "backslashreplace").decode()  # some ids only look the same
+            likely = (
+                "A short digest or a checksum has twins. Keep the whole of a long one."
+                if user_id in _TWINS
+                else "Does every character of the id, and its case, shape the name?"
+            )
             return (
-                f"The ids {brief(owner)} and {brief(user_id)} share {brief(file['name'])} on a "
-                "disk that ignores case, so each would read the other's memory. "
-                "Does every character of the id, and its case, shape the name?"
+                f"The ids {both} share {brief(file['name'])} on a disk that ignores case, so each "
+                f"would read the other's memory. {likely}"
             )
     return None
 
