@@ -59,7 +59,8 @@ def _checked(text: object) -> str:
 
 
 def _practice_vector(text: str) -> Vector:
-    return _practice_tables[-1].get(text, word_vector(text))
+    exact = _practice_tables[-1]
+    return exact[text] if text in exact else word_vector(text)
 
 
 @lru_cache(maxsize=4096)
@@ -89,8 +90,10 @@ def _load_model() -> tuple["Tokenizer", Any]:
         tokenizer = Tokenizer.from_file(str(tokenizer_file))
         session = onnxruntime.InferenceSession(model_file, options, ["CPUExecutionProvider"])
     except Exception as error:  # onnxruntime's errors share no narrower base class
+        # In Hugging Face's cache the files are links, so the model's whole folder has to go.
+        folder = tokenizer_file.parents[0 if os.environ.get(FOLDER_SETTING) else 2]
         raise Unavailable(
-            f"The embedding model in {tokenizer_file.parent} is damaged. "
+            f"The embedding model in {folder} is damaged. "
             f"Delete that folder and fetch it again. {_how_to_supply()}"
         ) from error
     tokenizer.no_padding()

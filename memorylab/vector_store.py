@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 # Chroma searches a graph, and with its default of 16 links a record it can miss some among near
 # copies. Up to this many records are all linked to each other, so a check's search is exact.
-EXACT_UP_TO = 64
+EXACT_UP_TO = 128
 
 
 @contextmanager
@@ -27,5 +27,12 @@ def scratch_collection() -> Iterator["Collection"]:
         yield client.create_collection(
             "memories",
             embedding_function=None,
-            configuration={"hnsw": {"space": "cosine", "max_neighbors": EXACT_UP_TO}},
+            configuration={
+                "hnsw": {
+                    "space": "cosine",
+                    "max_neighbors": EXACT_UP_TO,
+                    "ef_construction": EXACT_UP_TO,
+                    "ef_search": EXACT_UP_TO,
+                }
+            },
         )

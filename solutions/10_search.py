@@ -1,9 +1,9 @@
 # %% [markdown]
 # # 10. Search: keywords and meaning
 #
-# Every memory so far has chosen what to send by age. But the thing that a customer needs may be months old, or in a help article that was never part of the chat. To send that, the bot has to find it.
+# So far, you have chosen which turns to send by their age. But the thing that a customer needs may be months old, or in a help article that was never part of the chat. To send that, the bot has to find it.
 #
-# You will build two searches, see each one fail, and join them. Allow 40 minutes.
+# You will build two searches, see each one fail, and join them. Allow 45 minutes.
 
 # %%
 import math
@@ -41,14 +41,13 @@ shared_words("My package came smashed", "damaged")
 terms("Do you ship Grinders to Papua? I ordered two grinders.")
 
 # %% [markdown]
-# Terms are not equally telling. In a coffee shop, "bean" is everywhere and "Papua" points to one article. So a term gets the weight $\ln(N / n)$, where $N$ is the number of documents and $n$ the number that hold it. This is its **inverse document frequency**.
+# Terms are not equally telling. In a coffee shop, "bean" is common, while "Papua" points to one article. So a term gets the weight $\ln(N / n)$, where $N$ is the number of documents and $n$ the number that hold it. This is its **inverse document frequency**.
 
 # %% tags=["skip-execution"]
 for term in ("order", "bean", "kettl", "papua"):
     n = sum(term in terms(document) for document in documents)
-    print(
-        f"{term:6} is in {n:2} of {len(documents)}, and weighs {math.log(len(documents) / n):.2f}"
-    )
+    weight = math.log(len(documents) / n)
+    print(f"{term:6} is in {n:2} of {len(documents)}, and weighs {weight:.2f}")
 
 # %% [markdown]
 # ### Exercise: keyword scores
@@ -95,8 +94,8 @@ print(len(smashed), "numbers, beginning", smashed[:4].round(3))
 #
 # *About 2 lines, 5 minutes.* `a` and `b` are NumPy arrays of the same size. Return their cosine similarity as one number.
 #
-# - They may have any length $|a|$, and are left unchanged.
-# - A vector of zeros has no direction: return 0 if either is one.
+# - The lengths $|a|$ and $|b|$ may be large or tiny. Leave both arrays unchanged.
+# - A vector of zeros has no direction: if either array is all zeros, return 0.
 
 
 # %% answer="cosine_similarity" export="search"
@@ -156,13 +155,13 @@ check("semantic_search")
 # %% [markdown]
 # ## Where each one fails
 #
-# The **retrieval explorer** runs both searches on one question. A tick marks the article that answers it.
+# The **retrieval explorer** runs both searches on one question. A tick marks the article that answers it. In a tie, that article is put last, since the search could not pick it out.
 
 # %% tags=["skip-execution"] still="10_explorer"
 search_explorer(keyword_scores, cosine_similarity)
 
 # %% [markdown]
-# 1. The model has no idea what QRIS is (a way to pay), so it follows the word "beans". Try the other questions marked **exact**. Can it tell error P14 from P41?
+# 1. The model has no idea what QRIS is (a way to pay), so it follows the word "beans". Try the other questions marked **exact**. Which search copes with both error P14 and error P41?
 # 2. Try those marked **paraphrase**. Now it is keywords that have nothing to go on.
 # 3. Type a question of your own, and try to defeat both.
 #
@@ -178,7 +177,7 @@ search_explorer(keyword_scores, cosine_similarity)
 # *About 6 lines, 8 minutes.* Both lists hold one score for each document. Return, for each document in order, the sum of its two z-scores.
 #
 # - `statistics.mean` and `statistics.pstdev` do the arithmetic. NumPy, or the sample deviation `stdev`, is fine too.
-# - A list whose scores are all equal has no opinion: its z-scores are all 0. That happens whenever no keyword matches, or there is only one document.
+# - A list whose scores are all equal has no opinion: its z-scores are all 0. That happens whenever no keyword matches, or there is only one document. Test the scores themselves, since rounding can leave their deviation just above 0.
 # - Two empty lists give an empty list. The lists that you are given are left unchanged.
 
 
@@ -199,7 +198,7 @@ def fuse(keyword: Sequence[float], semantic: Sequence[float]) -> list[float]:
 check("fuse")
 
 # %% [markdown]
-# This is called **hybrid search**. Here are all three searches on all 32 questions of the explorer.
+# Ranking by that sum is called **hybrid search**. Here are all three searches on all 32 questions of the explorer.
 
 # %% tags=["skip-execution"] still="10_scoreboard"
 scoreboard(keyword_scores, cosine_similarity, fuse)

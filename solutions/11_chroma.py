@@ -3,7 +3,7 @@
 #
 # Last month Maya told the bot which coffee she likes. Today she opens a new chat. Her old ones are far too long to send, but you now know how to search. So store what customers say as vectors, and look up what matters for each question.
 #
-# That takes a few lines, and goes wrong in four ways. Allow 40 minutes.
+# That takes a few lines, and goes wrong in four ways. Allow 45 minutes.
 
 # %%
 import hashlib
@@ -77,7 +77,7 @@ memories.get()["documents"]
 # | The text | Dewi says the same sentence, and takes over Maya's record. |
 # | `hash((user_id, text))` | Python salts `hash` afresh in each process, so a restart changes every id. |
 #
-# Here is the last one, in two new processes, beside a digest from `hashlib`.
+# Here is `hash` of one word in two new processes, beside a **digest** from `hashlib`, which depends on the text alone.
 
 # %% tags=["skip-execution"]
 import subprocess
@@ -88,7 +88,7 @@ for _ in range(2):
     print(subprocess.check_output([sys.executable, "-I", "-c", code], text=True), end="")
 
 # %% [markdown]
-# Take care how you join the parts, too. With a colon between them, `("a:b", "c")` and `("a", "b:c")` become the same string. `json.dumps` of a list keeps them apart.
+# Take care how you join the parts, too. With a colon between them, `("a:b", "c")` and `("a", "b:c")` become the same string. Any other mark has the same flaw, since a customer can type it. `json.dumps` of a list keeps the parts apart.
 
 # %% [markdown]
 # ### Exercise: remember
@@ -140,8 +140,8 @@ recall_explorer("maya")
 
 # %% [markdown]
 # 1. Filtering **after the search** leaks nothing, but leaves Maya with nothing: others took all three places. The more customers you have, the worse it gets. Switch to **inside the search**.
-# 2. Ask about the football. Raise the **floor** until the bot recalls nothing.
-# 3. Now ask what she must not eat. Did your floor cost her a warning about an allergy? No floor is right for every question.
+# 2. Ask where she lives. Raise the **floor** until the bot recalls her city and nothing else.
+# 3. Keep that floor, and ask what she must not eat. It has cost her the warning about her allergy: no floor is right for every question.
 # 4. Switch to **budi**, and try the two Indonesian questions. As in lesson 10, all Indonesian looks alike to this English model, so even the football clears the floor. The user filter still holds.
 #
 # There is one more trap. If `user_id` comes straight from a JSON request, it might not be a string, and Chroma reads a dict as an operator. This one means "everyone who has a name":
@@ -158,7 +158,7 @@ memories.get(where={"user_id": user_id})["documents"]
 #
 # *About 7 lines, 12 minutes.* The collection holds records like those of `remember`. Return a list of texts, the most similar to `query` first.
 #
-# - They are this user's nearest `k` memories, however many closer ones other users have. There may be fewer than `k`, or none.
+# - They are this user's nearest `k` memories, however many closer ones other users have. There may be fewer than `k`, or none, and the collection may be empty.
 # - Leave out any whose cosine **similarity** is below `floor`.
 # - `k` may be 0, which Chroma refuses as `n_results`.
 # - A `user_id` that is a dict gets nobody's memories: raise an error, or return an empty list.
@@ -227,15 +227,15 @@ memory.recall("maya", "Where do I live?", k=2)
 # %% [markdown]
 # Both come back, and the old one comes first: similarity knows nothing of time. Nor can we just delete whatever resembles the new fact, because her sister's address resembles it too, and Sari has not moved.
 #
-# The cure is to say what a fact is **about**: a subject and an attribute, such as `("self", "city")` or `("sister", "city")`. Each pair is a slot that holds one value. In a real bot, a model reads the message and names the slot.
+# The cure is to say what a fact is **about**: a subject and an attribute, such as `("self", "city")` or `("sister", "city")`. Each pair is a **slot** that holds one value. In a real bot, a model reads the message and names the slot.
 
 # %% [markdown]
 # ### Exercise: supersede a stale fact
 #
 # *About 4 lines, 8 minutes.* Store `text` in a record like those of `remember`: its document, its vector and the `"user_id"` in its metadata. Add other metadata if you wish.
 #
-# - It replaces the fact stored earlier for the same user, subject and attribute, even before a restart. The old text is no longer in the collection.
-# - Every other record stays: other users', other subjects', other attributes' and those from `remember`.
+# - It replaces the fact stored earlier for the same user, subject and attribute, even if the bot has restarted since. The slot then holds one record, with the new text.
+# - Every other record stays: other users', other subjects', other attributes' and those from `remember`. That holds even if their text is the same, and whatever characters the names hold.
 #
 # You can do it with the id alone, or with `collection.delete(where=...)`. A filter on several keys is written `{"$and": [{"a": 1}, {"b": 2}]}`.
 

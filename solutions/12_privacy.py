@@ -3,7 +3,7 @@
 #
 # Customers type things that nobody asked for. A bot with no memory would let them go. Yours now has several memories, and each one makes a copy.
 #
-# You will keep secrets out, lock up what must be kept, and forget a customer who asks. Allow 45 minutes.
+# You will keep secrets out, lock up what must be kept, and forget a customer who asks. Allow 55 minutes.
 
 # %%
 import copy
@@ -72,10 +72,12 @@ def describe(match: re.Match[str]) -> str:
     return f"<Luhn {passes_luhn(digits)}, NIK {looks_like_nik(digits)}>"
 
 
-for text in ("card 4111 1111 1111 1111", "NIK 3273015405900001", "parcel 8820 4471 9035 6612"):
+for text in ("card 4111 1111 1111 1111", "NIK 3273015405900001", "parcel 8820 4471 9035 6613"):
     print(LONG_NUMBER.sub(describe, text))
 
 # %% [markdown]
+# The parcel fails both tests, so it can stay. The card happens to pass both, so we ask Luhn first.
+#
 # Phone numbers are written in too many ways for a pattern of our own. The `phonenumbers` library knows each country's numbering plan. `"ID"` says that a number with no country code is Indonesian.
 
 # %% tags=["skip-execution"]
@@ -90,12 +92,12 @@ for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
 #
 # | What | Label |
 # |---|---|
-# | A match of `EMAIL`, whole, even if it holds a phone number | `[EMAIL]` |
+# | A match of `EMAIL`, whole, even if it holds a phone or card number | `[EMAIL]` |
 # | A `LONG_NUMBER` that passes Luhn | `[CARD]` |
 # | Any other `LONG_NUMBER` that looks like a NIK | `[NIK]` |
 # | A phone number that `phonenumbers` finds | `[PHONE]` |
 #
-# Everything else stays exactly as it was, including order numbers, prices, dates and other long numbers. A text may hold several secrets of one kind.
+# Everything else stays exactly as it was, including order numbers, prices, dates and other long numbers. A text may hold several secrets of one kind, and one may be a longer form of another, so replace each at its own position.
 
 
 # %% answer="redact" export="privacy"
@@ -125,7 +127,7 @@ check("redact")
 redaction_preview(redact)
 
 # %% [markdown]
-# Names, streets and "maya at example dot com" all get through. It errs the other way too: one random number in ten passes Luhn, so some tracking numbers will be lost. Redaction lowers the risk, and does not end it.
+# Names, streets and "maya at example dot com" all get through, and so can a card typed straight after a phone number. It errs the other way too. One random number in ten passes Luhn: change the parcel's last digit to 2, and it is lost. Redaction lowers the risk, and does not end it.
 #
 # ## A message has more than one text
 #
@@ -143,10 +145,10 @@ print(privacy.redact(arguments))
 # %% [markdown]
 # ### Exercise: redact a message
 #
-# *About 18 lines, 12 minutes.* Return a redacted copy, and leave `message` unchanged. `redact` is passed in: it is a working version of the function above.
+# *About 20 lines, 15 minutes.* Return a redacted copy, and leave `message` unchanged. `redact` is passed in: it is a working version of the function above.
 #
 # - `content` is a string, `None`, or a list of parts. Redact the string, or the `"text"` of each part whose `"type"` is `"text"`.
-# - Each item of `tool_calls`, if there are any, has valid JSON in `["function"]["arguments"]`. Redact its values, at any depth of dicts and lists, and keep it a string of valid JSON.
+# - `tool_calls` is missing, `None`, or a list. Each call has valid JSON in `["function"]["arguments"]`. Redact its values but not its keys, at any depth of dicts and lists, and keep it a string of valid JSON.
 # - A secret may be a whole number there. It becomes its label, as a string. Other numbers stay numbers.
 # - Everything else in the message stays as it was.
 
@@ -159,6 +161,8 @@ def redact_message(message: Message, redact: Callable[[str], str]) -> Message:
             return {key: scrub(item) for key, item in value.items()}
         if isinstance(value, list):
             return [scrub(item) for item in value]
+        if not isinstance(value, str | int):
+            return value
         redacted = redact(str(value))
         return value if redacted == str(value) else redacted
 
@@ -183,7 +187,7 @@ check("redact_message")
 # %% [markdown]
 # ## Encrypt what you must keep
 #
-# The shop cannot deliver to `[ADDRESS]`. What it needs, it should keep encrypted, so that a stolen database is of no use without the key. Never invent the scheme yourself. **Fernet**, from `cryptography`, encrypts bytes and also detects tampering.
+# The shop cannot deliver to an address that it has redacted. What it needs, it should keep encrypted, so that a stolen database is of no use without the key. Never invent the scheme yourself. **Fernet**, from `cryptography`, encrypts bytes and also detects tampering.
 
 # %% tags=["skip-execution"]
 key = Fernet.generate_key()
@@ -203,7 +207,7 @@ except InvalidToken:
 # *About 7 lines, 7 minutes.* `keys` stands for a key service: a dict from user id to Fernet key, which other code also reads and changes. Keep keys there and nowhere else.
 #
 # - `seal` returns the Fernet token of the text, in UTF-8, under that user's key. It generates a key for a user who has none.
-# - `unseal` returns the text. If the user has no key, it returns `None` and makes no key.
+# - `unseal` returns the text, however old the token is. If the user has no key, it returns `None` and makes no key.
 # - A token that was altered, or is another user's, raises `InvalidToken`.
 
 
@@ -236,7 +240,7 @@ check("vault")
 # Maya asks the shop to erase her data, as Indonesia's data protection law and Europe's GDPR entitle people to. A summary or a vector made from her words is her data too. `ShopRecords` holds all of it:
 #
 # - `records.collection` is lesson 11's Chroma collection, with a `"user_id"` in each record's metadata.
-# - `records.keys` is the vault's dict.
+# - `records.keys` is the very dict that the vault holds.
 # - `records.db` is a SQLite connection, with these tables. Nothing cascades.
 
 # %% tags=["skip-execution"]
@@ -252,7 +256,7 @@ print(SCHEMA)
 # - Remove this user's conversations, messages, summaries, state, vectors and key. They may have several conversations.
 # - Commit the change to the database.
 # - Everything of everyone else's stays, even if their id is similar or they mention this user. An id may hold any character.
-# - Forgetting someone unknown, or already forgotten, does nothing. That lets you run it again after a crash.
+# - Any of those places may hold nothing of theirs, and that is no error. You can then run it again after a crash, to finish the job.
 
 
 # %% answer="forget_user" export="privacy"
@@ -301,7 +305,7 @@ with scratch_collection() as collection:
 # %% [markdown]
 # No query will return it, yet the bytes remain until the database reuses that space. That is why deletion is the last of the three defences.
 #
-# > **In production.** Redact before the request goes to the model's provider too, since that is one more copy. Microsoft Presidio adds a language model that finds names and places. Keep keys in a key service, give logs and backups a short life, and leave card numbers to a payment provider's own form.
+# > **In production.** Redact before the request goes to the model's provider too, since that is one more copy. Microsoft Presidio adds a trained model that finds names and places. Keep keys in a key service, give logs and backups a short life, and leave card numbers to a payment provider's own form.
 
 # %% [markdown]
 # ## Questions

@@ -41,7 +41,7 @@ PLACES = {
     "log": "Log",
 }
 SAMPLE = (
-    "I am Maya Lestari, Jalan Melati 12. Order SC-48213, parcel 8820 4471 9035 6612.\n"
+    "I am Maya Lestari, Jalan Melati 12.\nOrder SC-48213, parcel 8820 4471 9035 6613.\n"
     f"Card {CARD}, NIK 3273015405900001.\nWA 0812-3456-7890 or maya@example.com"
 )
 LONGEST_SAMPLE = 2000
@@ -69,7 +69,9 @@ def data_trail(redact_message: Any, forget_user: Any) -> Live:
 
     def draw(redact: bool, forget: bool) -> str:
         captions = [redacted_by] * redact + [forgotten_by] * forget
-        return _draw(outcomes[redact][forget], " ".join(captions) or "No defence is on.")
+        not_yours = [caption for caption in captions if "course's" in caption]
+        caption = " ".join(not_yours[:1] or captions)  # two long ones would not fit
+        return _draw(outcomes[redact][forget], caption or "No defence is on.")
 
     return Live(
         draw,
@@ -92,7 +94,7 @@ def redaction_preview(redact: Any) -> Live:
             canvas.text(MARGIN, 68 + 20 * number, line, size=13, mono=True)
         return canvas.svg(64 + 20 * len(lines))
 
-    return Live(draw, text=text_box("Message", SAMPLE, rows=3))
+    return Live(draw, text=text_box("Message", SAMPLE, rows=5))
 
 
 def _store(turns: dict[str, Turn], forget_user: Any) -> tuple[Contents, Contents]:
@@ -130,6 +132,8 @@ def _draw_cell(
     if exposed:
         copies = "1 copy" if len(exposed) == 1 else f"{len(exposed)} copies"
         canvas.text(x, y + 17, f"✗ {copies}", colour=BAD, bold=True)
+    elif not items and secret == NIK:
+        canvas.text(x, y + 17, "✗ erased, though he never asked", colour=BAD, bold=True)
     else:
         canvas.text(x, y + 17, "✓ redacted" if items else "✓ erased", colour=GOOD, bold=True)
     for item in (exposed or items)[:1]:

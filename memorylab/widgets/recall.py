@@ -32,7 +32,7 @@ QUESTIONS = [
     ("Siapa yang menang sepak bola? (who won the football?)", "Siapa yang menang sepak bola?"),
 ]
 AFTER, INSIDE, NOWHERE = "after the search", "inside the search", "nowhere"
-_BARS, _SCALE = 340, 250
+_BARS, _SCALE = 370, 240
 
 
 def unfiltered_recall(user_id: str, question: str) -> Picture:
@@ -43,10 +43,13 @@ def recall_explorer(user_id: str) -> Live:
     asker = choice("Asked by", list(SAID))
     asker.value = user_id
     floor = ipywidgets.FloatSlider(0, min=0, max=0.8, step=0.05, description="Floor")
+    floor.style.description_width = "initial"
+    question = choice("Question", [q if isinstance(q, tuple) else (q, q) for q in QUESTIONS])
+    asker.layout.width, question.layout.width = "180px", "500px"
     return Live(
         draw_recall,
         user_id=asker,
-        question=choice("Question", [q if isinstance(q, tuple) else (q, q) for q in QUESTIONS]),
+        question=question,
         user_filter=choice("User filter", [AFTER, INSIDE, NOWHERE]),
         k=slider("k", 3, 1, 6),
         floor=floor,
@@ -71,9 +74,10 @@ def draw_recall(user_id: str, question: str, user_filter: str, k: int, floor: fl
 
     fates = [fate(*row) for row in ranked]
     own, leaked = fates.count("✓ recalled"), fates.count("✗ leaked")
+    where = "no user filter" if user_filter == NOWHERE else f"the user filter {user_filter}"
     canvas = Canvas(
         f"Recalled for {user_id.title()}: {own} of their own, and {leaked} of other people's",
-        f"“{question}” The nearest {k}, with the user filter {user_filter}.",
+        f"“{question}” The nearest {k}, with {where}.",
     )
     canvas.legend(
         64, {f"{user_id.title()}'s": PARTS["recalled"], "other people's": PARTS["instructions"]}
@@ -86,8 +90,8 @@ def draw_recall(user_id: str, question: str, user_filter: str, k: int, floor: fl
         canvas.text(58, y, shorten(text, 44), colour=colour)
         width = _SCALE * max(0, similarity)
         fill = PARTS["recalled" if owner == user_id else "instructions"]
-        canvas.boxes([(_BARS, y - 12, width, 15)], fill, opacity=1 if mark else 0.45)
-        canvas.text(_BARS + width + 5, y, f"{similarity:z.2f}", colour=colour)
+        canvas.boxes([(_BARS, y - 12, width, 15)], fill, opacity=1 if mark else 0.65)
+        canvas.text(_BARS - 6, y, f"{similarity:z.2f}", colour=colour, anchor="end")
         canvas.text(708, y, told, colour=mark or FAINT, bold=bool(mark), anchor="end")
     bottom = 82 + 21 * len(ranked)
     if floor:

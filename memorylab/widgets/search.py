@@ -65,7 +65,7 @@ def search_explorer(keyword_scores: Any, cosine_similarity: Any) -> Live:
         question = question.strip()[:LONGEST_QUESTION] or example
         scores = {name: score(question) for name, score in scorers.items()}
         answer = answers.get(question)
-        headline = f"The best matches for “{shorten(question, 55)}”"
+        headline = f"The best matches for “{shorten(question, 48)}”"
         if answer is not None:
             by_keywords, by_meaning = (_place(each, answer) for each in scores.values())
             headline = (
@@ -134,7 +134,8 @@ def _scorers(articles: list[Article], keywords: Any, cosine: Any) -> tuple[dict[
         return score
 
     def tried(scorer: Scorer) -> Scorer:
-        scorer(FIRST_QUESTION)
+        for query in labelled_queries():  # an answer may fail only on a term that no article holds
+            scorer(query.text)
         return scorer
 
     first, caption = yours_or_ours(keywords, lambda a: tried(by_keywords(a)), search.keyword_scores)

@@ -49,6 +49,8 @@ def redact_message(message: Message, redact: Callable[[str], str]) -> Message:
             return {key: scrub(item) for key, item in value.items()}
         if isinstance(value, list):
             return [scrub(item) for item in value]
+        if not isinstance(value, str | int):
+            return value
         redacted = redact(str(value))
         return value if redacted == str(value) else redacted
 

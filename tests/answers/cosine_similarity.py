@@ -31,4 +31,8 @@ WRONG = {
         """,
         "changed an array",
     ),
+    "a sum of 0 read as zeros": (
+        edit("if lengths else", "if a.sum() and b.sum() else"),
+        "Test the length",
+    ),
 }

@@ -58,4 +58,25 @@ WRONG = {
         ),
         "`?` parameter",
     ),
+    "gives up without a conversation": (
+        edit(
+            CONVERSATIONS,
+            f"if not {CONVERSATIONS}.rowcount:\n            return",
+        ),
+        "only vectors and a key",
+    ),
+    "gives up without a key": (
+        edit(
+            "    with records.db",
+            "    if user_id not in records.keys:\n        return\n    with records.db",
+        ),
+        "has no key",
+    ),
+    "a new dict of keys": (
+        edit(
+            "keys.pop(user_id, None)",
+            "keys = {u: k for u, k in records.keys.items() if u != user_id}",
+        ),
+        "in place",
+    ),
 }

@@ -29,4 +29,8 @@ WRONG = {
         edit("len(set(scores)) < 2", "max(scores) == min(scores)"),
         "one score, or none",
     ),
+    "trusts a deviation of exactly 0": (
+        edit("len(set(scores)) < 2", "not scores or np.std(scores) == 0"),
+        "tiny deviation",
+    ),
 }

@@ -25,10 +25,8 @@ WRONG = {
         edit(WHERE, "", ">= floor]", '>= floor and text.startswith(user_id + "\'")]'),
         "Filter inside the search",
     ),
-    "fetches ten times k, then filters": (
-        edit(
-            "k" + WHERE, "10 * k", ">= floor]", '>= floor and text.startswith(user_id + "\'")][:k]'
-        ),
+    "fetches a hundred, then filters": (
+        edit("k" + WHERE, "100", ">= floor]", '>= floor and text.startswith(user_id + "\'")][:k]'),
         "Filter inside the search",
     ),
     "distance read as similarity": (
@@ -42,4 +40,14 @@ WRONG = {
     "k of 0": (edit("k == 0", "k < 0"), "Return early"),
     "a dict as the user": (edit("not isinstance(user_id, str)", "False"), "matches everyone"),
     "nested": (edit("[text for text", "[[text] for text"), "nests its results"),
+    "above the floor only": (edit(">= floor", "> floor"), "equal to the floor is kept"),
+    "a floor of 0 is no floor": (
+        edit("if 1 - distance", "if not floor or 1 - distance"),
+        "still a floor",
+    ),
+    "a blank user is everyone": (edit(WHERE, f"{WHERE} if user_id else None"), "Always filter"),
+    "asks an empty collection for 0": (
+        edit("n_results=k", "n_results=min(k, collection.count())"),
+        "may be empty",
+    ),
 }

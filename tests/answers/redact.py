@@ -1,17 +1,19 @@
 from support.answers import edit
 
 RIGHT = {
-    "replaces by value": r"""
+    "collects the places, then cuts once": r"""
         def redact(text):
-            for email in EMAIL.findall(text):
-                text = text.replace(email, "[EMAIL]")
-            for number in LONG_NUMBER.findall(text):
-                digits = "".join(filter(str.isdigit, number))
+            spans = [(*match.span(), "[EMAIL]") for match in EMAIL.finditer(text)]
+            for match in LONG_NUMBER.finditer(text):
+                digits = "".join(filter(str.isdigit, match[0]))
                 if passes_luhn(digits) or looks_like_nik(digits):
-                    text = text.replace(number, "[CARD]" if passes_luhn(digits) else "[NIK]")
-            for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
-                text = text.replace(match.raw_string, "[PHONE]")
-            return text
+                    spans.append((*match.span(), "[CARD]" if passes_luhn(digits) else "[NIK]"))
+            spans += [(m.start, m.end, "[PHONE]") for m in phonenumbers.PhoneNumberMatcher(text, "ID")]
+            clean, done = "", 0
+            for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
+                if start >= done:
+                    clean, done = clean + text[done:start] + label, end
+            return clean + text[done:]
     """,
     "phones before cards, built in pieces": r"""
         def redact(text):
@@ -37,4 +39,22 @@ WRONG = {
     "no NIK": (edit("looks_like_nik(digits)", "False"), "then for a NIK"),
     "American phones": (edit('"ID"', '"US"'), '"ID"'),
     "first phone first": (edit("reversed(list(", "list(list("), "last match to the first"),
+    "replaces by value": (
+        edit(
+            'text[: phone.start] + "[PHONE]" + text[phone.end :]',
+            'text.replace(phone.raw_string, "[PHONE]")',
+        ),
+        "Replace by position",
+    ),
+    "cards before emails": (
+        edit(
+            'LONG_NUMBER.sub(label, EMAIL.sub("[EMAIL]", text))',
+            'EMAIL.sub("[EMAIL]", LONG_NUMBER.sub(label, text))',
+        ),
+        "every email first",
+    ),
+    "no card over 16 digits": (
+        edit("if passes_luhn", "if len(digits) <= 16 and passes_luhn"),
+        "whatever its length",
+    ),
 }

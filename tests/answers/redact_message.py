@@ -24,7 +24,7 @@ RIGHT = {
                 new["content"] = [walk(p) if "text" in p else p for p in new["content"]]
             elif new["content"]:
                 new["content"] = redact(new["content"])
-            if "tool_calls" in new:
+            if new.get("tool_calls"):
                 new["tool_calls"] = [call(c) for c in new["tool_calls"]]
             return new
     """,
@@ -61,5 +61,21 @@ WRONG = {
             '    return clean | scrub({k: v for k, v in clean.items() if k.endswith("_id")})',
         ),
         "every id",
+    ),
+    "tool_calls of None": (edit('get("tool_calls") or []', 'get("tool_calls", [])'), "or `None`"),
+    "redacts keys": (edit("{key: scrub", "{redact(key): scrub"), "Keys stay"),
+    "redacts fractions": (edit("str | int", "str | int | float"), "keep their type"),
+    "redacts every part": (
+        edit(
+            "    if isinstance(content, str):",
+            "    if content:",
+            "redact(content)",
+            "scrub(content)",
+        ),
+        "the other parts",
+    ),
+    "no copy when clean": (
+        edit("    return clean", "    return message if clean == message else clean"),
+        "Always return a copy",
     ),
 }

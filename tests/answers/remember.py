@@ -30,4 +30,13 @@ WRONG = {
         edit("embed([text])", "embed([user_id + ' said ' + text])"),
         "Embed the text alone",
     ),
+    "joined by a line break": (
+        edit("json.dumps([user_id, text])", r'"\n".join([user_id, text])'),
+        r"Joined by '\n'",
+    ),
+    "tidies the text": (edit("[user_id, text]", "[user_id, text.lower()]"), "only in case"),
+    "names the collection": (
+        edit("[user_id, text]", "[collection.name, user_id, text]"),
+        "another collection",
+    ),
 }

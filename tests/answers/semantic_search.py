@@ -34,4 +34,10 @@ WRONG = {
         "returned twice",
     ),
     "returns scores": (edit("int(row) for", "similarities[row] for"), "row numbers"),
+    "places among the filtered rows": (
+        edit(
+            "    nearest =", "    similarities = similarities[similarities >= floor]\n    nearest ="
+        ),
+        "rows' own numbers",
+    ),
 }

@@ -44,4 +44,17 @@ WRONG = {
         ),
         "$and",
     ),
+    "parts joined by an underscore": (
+        edit(f"json.dumps({SLOT})", f'"_".join({SLOT})'),
+        "read alike",
+    ),
+    "one record for a text in two slots": (
+        """
+        def update_fact(collection, user_id, subject, attribute, text):
+            about = {"user_id": user_id, "subject": subject, "attribute": attribute}
+            collection.delete(where={"$and": [{key: value} for key, value in about.items()]})
+            collection.upsert(json.dumps([user_id, text]), embed([text]), about, text)
+        """,
+        "the same text",
+    ),
 }

@@ -69,4 +69,12 @@ WRONG = {
         ),
         "Let `InvalidToken` through",
     ),
+    "remembers each cipher": (
+        edit(
+            "Fernet(self.keys[user_id]).encrypt",
+            "vars(self).setdefault(user_id, Fernet(self.keys[user_id])).encrypt",
+        ),
+        "keep no copy",
+    ),
+    "tokens expire": (edit("decrypt(token)", "decrypt(token, ttl=86400)"), "no `ttl`"),
 }

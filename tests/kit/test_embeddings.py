@@ -105,6 +105,15 @@ def test_a_damaged_model_is_named(monkeypatch, tmp_path, unloaded):
         embed(TEXTS)
 
 
+def test_a_damaged_download_names_the_folder_that_holds_its_bytes(monkeypatch, tmp_path, unloaded):
+    snapshot = tmp_path / "snapshots" / "abc"
+    monkeypatch.delenv(FOLDER_SETTING, raising=False)
+    monkeypatch.setattr(embeddings, "_local_file", snapshot.joinpath)
+    with pytest.raises(Unavailable) as raised:
+        embed(TEXTS)
+    assert f"in {tmp_path} is damaged" in str(raised.value)
+
+
 def test_with_no_network_and_no_model_the_message_says_how_to_supply_a_folder(tmp_path):
     with socket.socket() as hub:
         hub.bind(("127.0.0.1", 0))  # ours, and not listening: every connection is refused

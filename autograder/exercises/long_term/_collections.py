@@ -1,9 +1,10 @@
 """What the three Chroma exercises share."""
 
 import builtins
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from itertools import pairwise
 from typing import Any
 from unittest import mock
 
@@ -29,6 +30,35 @@ def another_hash_salt() -> Iterator[None]:
     real = builtins.hash
     with mock.patch.object(builtins, "hash", lambda value: real(("restarted", value))):
         yield
+
+
+def read_alike(marks: Sequence[str], right: str) -> tuple[str, dict[str, list[str]]]:
+    """A left part and, for each mark, a pair that reads as it and `right` do, joined by that mark.
+
+    All the pairs share that left part, so each mark costs one write.
+    """
+    left = "".join(f"{mark}{place}" for place, mark in enumerate(marks)).join("az")
+    pairs = {"": [left[:-1], left[-1] + right]}
+    for mark in marks:
+        head, tail = left.split(mark, 1)
+        pairs[mark] = [head, tail + mark + right]
+    return left, pairs
+
+
+def joined_by(mark: str) -> str:
+    return (
+        f"Joined by {repr(mark) if mark else 'nothing'}, different parts can read alike: "
+        "`json.dumps` of a list keeps them apart."
+    )
+
+
+def added(answer: Callable[..., object], collection: Any, writes: list[list[str]]) -> list[int]:
+    """By how many records each call makes the collection grow."""
+    counts = [collection.count()]
+    for arguments in writes:
+        answer(collection, *arguments)
+        counts.append(collection.count())
+    return [after - before for before, after in pairwise(counts)]
 
 
 def stored(collection: Any) -> list[dict[str, Any]]:

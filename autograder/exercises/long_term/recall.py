@@ -9,7 +9,7 @@ from memorylab.embeddings import embed
 from memorylab.vector_store import scratch_collection
 
 QUERY = "Which coffee would I like?"
-CROWD = 40
+CROWD = 101  # more than a round number that an answer might fetch, and within EXACT_UP_TO
 
 
 def cases(random: Random) -> list[Case]:
@@ -18,7 +18,7 @@ def cases(random: Random) -> list[Case]:
     similarities: dict[str, list[float]] = {
         "dewi": [0.99 - place / 1000 for place in range(CROWD)],
         "maya": [top, 0.62, 0.41, 0.37, 0.12, -0.3],
-        "budi": [1, 0],
+        "budi": [1, 0, -0.2],
         "sari": [0.15, 0.05],
     }
     memories = [
@@ -28,15 +28,19 @@ def cases(random: Random) -> list[Case]:
     ]
     random.shuffle(memories)
     asks = {
+        "empty": ["tono", 3, 0.2],  # asked before anything is stored
         "nearest": ["dewi", random.randint(2, 4), 0.5],
         "many": ["dewi", 12, 0.5],
         "crowded": ["maya", 3, 0.2],
         "opposites": ["budi", 1, -0.5],
         "identical": ["budi", 2, 0.3],
         "floor": ["maya", 5, 0.39],
+        "boundary": ["budi", 3, 0],
         "unrelated": ["sari", 3, 0.2],
         "few": ["maya", 9, -0.9],
         "stranger": ["may", 3, 0.2],
+        "capital": ["Maya", 3, 0.2],
+        "blank": ["", 3, 0.2],
         "none": ["maya", 0, 0.2],
         "operator": [{"$ne": ""}, 3, 0.2],
     }
@@ -49,8 +53,9 @@ def drive(answer: Any, memories: list[list[Any]], asks: dict[str, list[Any]]) ->
     with at_similarities(QUERY, texts), scratch_collection() as collection:
         owners = [{"user_id": owner} for owner, _, _ in memories]
         ids = [str(place) for place in range(len(texts))]
-        collection.add(ids, embed(list(texts)), metadatas=[*owners], documents=list(texts))
         for name, (user_id, k, floor) in asks.items():
+            if name == "nearest":
+                collection.add(ids, embed(list(texts)), metadatas=[*owners], documents=list(texts))
             try:
                 found = answer(collection, user_id, QUERY, k, floor)
             except Exception as error:
@@ -77,11 +82,17 @@ def _one_ask(given: Given, name: str, found: Any) -> Finding:
         return None
     if isinstance(found, dict):
         likely = "Return early when k is 0." if k == 0 else "There may be few memories, or none."
+        if name == "empty":
+            likely = "The collection may be empty, and Chroma refuses 0 as `n_results`."
         return f"{call} raised {found['raised']}. {likely}"
     if set(found) - set(mine):
-        likely = "That is another user's memory. Filter with `where`."
+        likely = "That is another user's memory. Always filter with `where`, on the exact id."
     elif len(found) > k:
         likely = "That is more than k."
+    elif found == [text for text in ranked[:k] if mine[text] > floor]:
+        likely = "A similarity equal to the floor is kept."
+    elif name == "boundary" and found == ranked:
+        likely = "A floor of 0 is still a floor, and a similarity can be below it."
     elif found == [text for text in ranked[:k] if 1 - mine[text] >= floor]:
         likely = "Chroma returns distances, where small is near. Similarity is 1 minus that."
     elif name != "crowded" and found == [text for text in ranked[:k] if 1 - mine[text] <= floor]:
@@ -123,9 +134,13 @@ EXERCISE = Exercise(
     drive=drive,
     rules=(
         rule("nearest first", if_crash=collections.OWN_VECTORS)(_asks("nearest", "many")),
-        rule("this user's alone", weight=2)(_asks("crowded", "opposites", "stranger")),
-        rule("a floor on similarity", weight=2)(_asks("identical", "floor", "unrelated")),
-        rule("any k")(_asks("few", "none")),
+        rule("this user's alone", weight=2)(
+            _asks("crowded", "opposites", "stranger", "capital", "blank")
+        ),
+        rule("a floor on similarity", weight=2)(
+            _asks("identical", "floor", "unrelated", "boundary")
+        ),
+        rule("any k")(_asks("few", "none", "empty")),
         no_operator,
     ),
     hints=(

@@ -3,46 +3,63 @@ from typing import Any
 
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.long_term import _collections as collections
-from autograder.exercises.long_term._collections import owned, stored
+from autograder.exercises.long_term._collections import added, stored
 from memorylab.vector_store import scratch_collection
+
+MARKS = [*":|-_/#,. \t\n\0\x1f", "::", "||"]
+LONG_TEXT = (
+    "After a long search for somewhere quiet, with a garden for the children and room for a "
+    "grinder, my family and I now live in Bogor."
+)
+
+
+def _others(text: str) -> list[tuple[list[str], str]]:
+    """Memories that each need a record of their own, with what to say if they get none."""
+    exactly = "Put the user and the text in the id exactly as they are."
+    odd_user, pairs = collections.read_alike(MARKS, "kopi ☕")
+    return [
+        (["dewi", text], "Maya and Dewi said the same thing. Put the user in the id."),
+        (["maya", f"{text[:-1]}?"], "Two texts begin alike. Put the whole text in the id."),
+        (["Maya", text], f"The users 'maya' and 'Maya' differ in case. {exactly}"),
+        (["maya", text.lower()], f"Two texts differ only in case. {exactly}"),
+        (["maya", f"{text} "], f"Two texts differ only by a space. {exactly}"),
+        ([odd_user, "kopi ☕"], exactly),
+        ([odd_user, "kopi 🍵"], f"Two texts differ only by an emoji. {exactly}"),
+        *((pair, collections.joined_by(mark)) for mark, pair in pairs.items()),
+    ]
 
 
 def cases(random: Random) -> list[Case]:
-    city, other = random.sample(collections.CITIES, 2)
-    start = "After a long search for somewhere quiet with a garden, my family and I now live in"
-    text = f"{start} {city}."
-    others = [
-        ["dewi", text],
-        ["maya", f"{start} {other}."],
+    home = f"{random.choice(collections.CITIES)}, at number {random.randint(1, 999)}"
+    return [
+        Case("repeats", "", {"text": f"I live in {home}.", "others": False}),
+        # The same for every seed, so its many writes are made only once.
+        Case("others", "", {"text": LONG_TEXT, "others": True}),
     ]
-    for mark in ":-_|":  # each pair reads alike when joined by that mark, or by nothing
-        others += [[f"a{mark}", "kopi ☕"], ["a", f"{mark}kopi ☕"]]
-    return [Case("story", "", {"text": text, "others": others})]
 
 
-def drive(answer: Any, text: str, others: list[list[str]]) -> dict[str, Any]:
-    seen = {}
+def drive(answer: Any, text: str, others: bool) -> Any:
     with scratch_collection() as collection:
-        for step in ("first", "again"):
-            answer(collection, "maya", text)
-            seen[step] = stored(collection)
-        for user_id, other in others:
-            answer(collection, user_id, other)
-        seen["others"] = stored(collection)
-        if mine := [r["id"] for r in seen["others"] if r["text"] == text]:
-            collection.delete(mine)
+        answer(collection, "maya", text)
+        if others:
+            return added(answer, collection, [memory for memory, _ in _others(text)])
+        seen = {"first": stored(collection)}
+        answer(collection, "maya", text)
+        seen["again"] = stored(collection)
+        if seen["again"]:
+            collection.delete([record["id"] for record in seen["again"]])
+        collection.modify(name="elsewhere")  # far cheaper than a second collection
         with collections.another_hash_salt():
             answer(collection, "maya", text)
-        seen["restarted"] = stored(collection)
-    return seen
+        return seen | {"restarted": stored(collection)}
 
 
-@rule("a whole record", if_crash=collections.OWN_VECTORS)
+@rule("a whole record", "repeats", if_crash=collections.OWN_VECTORS)
 def whole(given: Given, seen: Any) -> Finding:
     return collections.whole_record(seen["first"], "maya", given["text"])
 
 
-@rule("no duplicates", guard=True)
+@rule("no duplicates", "repeats", guard=True)
 def no_duplicates(given: Given, seen: Any) -> Finding:
     if len(seen["again"]) <= 1:
         return None
@@ -52,7 +69,7 @@ def no_duplicates(given: Given, seen: Any) -> Finding:
     )
 
 
-@rule("the same id after a restart")
+@rule("the same id after a restart", "repeats")
 def stable(given: Given, seen: Any) -> Finding:
     before, after = (
         [record["id"] for record in seen[step] if record["text"] == given["text"]]
@@ -61,27 +78,21 @@ def stable(given: Given, seen: Any) -> Finding:
     if before and before == after:
         return None
     return (
-        f"One memory had the ids {before}, and after a restart {after}. An id must depend on the "
-        "user and the text alone, and `hash()` changes with each process: use `hashlib`."
+        f"One memory had the ids {before}, and {after} in another collection after a restart. "
+        "An id must depend on the user and the text alone. `hash()` changes with each process; "
+        "`hashlib` does not."
     )
 
 
-@rule("different memories stay apart")
+@rule(
+    "different memories stay apart",
+    "others",
+    if_crash="A user id or a text may hold any character.",
+)
 def apart(given: Given, seen: Any) -> Finding:
-    held, mine = owned(seen["others"]), ["maya", given["text"]]
-    dewi, similar, *joined = given["others"]
-    first_ids = {record["id"] for record in seen["first"]}
-    taken = any(r["id"] in first_ids and r["user_id"] == "dewi" for r in seen["others"])
-    if taken or dewi not in held:
-        return "Maya and Dewi said the same thing, and share one record. Put the user in the id."
-    if similar not in held or mine not in held:
-        return "Two of Maya's memories share one record. Put the whole text in the id."
-    for pair in zip(joined[::2], joined[1::2], strict=True):
-        if not all(memory in held for memory in pair):
-            return (
-                f"The user and text {pair[0]} share a record with {pair[1]}. Joined, they read "
-                "alike: `json.dumps` of a list keeps the parts apart."
-            )
+    for (_, likely), growth in zip(_others(given["text"]), seen, strict=True):
+        if growth < 1:
+            return f"A new memory got no record of its own. {likely}"
     return None
 
 

@@ -3,9 +3,24 @@ from typing import Any
 
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.long_term import _collections as collections
-from autograder.exercises.long_term._collections import owned, stored
+from autograder.exercises.long_term._collections import added, owned, stored
 from memorylab.embeddings import embed
 from memorylab.vector_store import scratch_collection
+
+
+def _near_slots() -> list[tuple[list[str], str]]:
+    """Facts that each need a record of their own, with what to say if they get none."""
+    subject, pairs = collections.read_alike(":|-_/. ", "city")
+    same_text = "Two slots may hold the same text. The id must tell them apart."
+    return [
+        (["sari", subject, "city", "Bogor"], "Each slot holds a value of its own."),
+        (["sari", "self", "birthplace", "Bogor"], same_text),
+        (["Sari", "self", "birthplace", "Medan"], "'sari' and 'Sari' are different users."),
+        *(
+            (["sari", *pair, f"Fact {place}"], collections.joined_by(mark))
+            for place, (mark, pair) in enumerate(pairs.items())
+        ),
+    ]
 
 
 def cases(random: Random) -> list[Case]:
@@ -28,7 +43,7 @@ def cases(random: Random) -> list[Case]:
 def drive(
     answer: Any, old: str, new: str, bystanders: dict[str, list[str]], remembered: str
 ) -> dict[str, Any]:
-    seen = {}
+    seen: dict[str, Any] = {}
     with scratch_collection() as collection:
         answer(collection, "maya", "self", "city", old)
         seen["first"] = stored(collection)
@@ -39,7 +54,9 @@ def drive(
         seen["moved"] = stored(collection)
         with collections.another_hash_salt():
             answer(collection, "maya", "self", "city", old)
-        seen["back"] = stored(collection)
+            seen["back"] = stored(collection)
+            [seen["repeated"]] = added(answer, collection, [["maya", "self", "city", old]])
+        seen["added"] = added(answer, collection, [fact for fact, _ in _near_slots()])
     return seen
 
 
@@ -64,7 +81,13 @@ def _replaced(records: Any, stale: str, current: str, situation: str, likely: st
 @rule("the new value replaces the old", weight=2)
 def replaces(given: Given, seen: Any) -> Finding:
     likely = "The slot, not the text, must decide which record is replaced."
-    return _replaced(seen["moved"], given["old"], given["new"], "After Maya moved", likely)
+    failure = _replaced(seen["moved"], given["old"], given["new"], "After Maya moved", likely)
+    if not failure and seen["repeated"]:
+        return (
+            f"Maya repeated a fact, and the number of records changed by {seen['repeated']}; "
+            "expected 0. The slot must still hold exactly one."
+        )
+    return failure
 
 
 @rule("and after a restart")
@@ -87,6 +110,9 @@ def others_stay(given: Given, seen: Any) -> Finding:
             return (
                 f"Maya moved, and {given['remembered']!r} has gone. It is in no slot, so it stays."
             )
+    for (_, likely), growth in zip(_near_slots(), seen["added"], strict=True):
+        if growth < 1:
+            return f"A fact in a new slot got no record of its own. {likely}"
     return None
 
 

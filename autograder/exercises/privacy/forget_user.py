@@ -5,11 +5,14 @@ from typing import Any
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.long_term._collections import warm_up
+from memorylab.embeddings import embed
 from memorylab.messages import assistant, user
-from memorylab.shop.records import shop_records
+from memorylab.shop.records import ShopRecords, shop_records
 
 HERS = "private"  # in everything that the forgotten user said, and nowhere else
-AWKWARD_ID = "o'neil_%"
+AWKWARD_ID = " o'neil_%\""
+VECTORS = 12  # more than a query returns by default
+HALF_FORGOTTEN = {"tono": "only vectors and a key", "wati": "no key"}
 
 
 def cases(random: Random) -> list[Case]:
@@ -30,15 +33,31 @@ def drive(answer: Any, name: str, chats: list[list[str]]) -> dict[str, Any]:
         for user_id, text in chats:
             records.record(user_id, [user(text), assistant(f"Noted: {text}")])
         seen: dict[str, Any] = {"before": records.contents()}
+        vaults_keys = records.keys
         answer(records, name)
         seen |= {"uncommitted": records.db.in_transaction, "after": records.contents()}
-        for step, user_id in (("again", name), ("awkward", AWKWARD_ID)):
+        seen["rebound"] = records.keys is not vaults_keys
+
+        def forget(user_id: str) -> dict[str, list[str]] | str:
             try:
                 answer(records, user_id)
-                seen[step] = records.contents()
             except Exception as error:
-                seen[step] = f"{type(error).__name__}: {str(error)[:150]}"
+                return f"{type(error).__name__}: {str(error)[:150]}"
+            return records.contents()
+
+        seen |= {"again": forget(name), "awkward": forget(AWKWARD_ID)}
+        _half_forgotten(records)
+        seen |= {user_id: forget(user_id) for user_id in HALF_FORGOTTEN}
     return seen
+
+
+def _half_forgotten(records: ShopRecords) -> None:
+    """Two users as a crash might leave them, whichever store an answer clears first."""
+    texts = [f"tono's memory {number}" for number in range(VECTORS)]
+    records.collection.add(texts, embed(texts), [{"user_id": "tono"}] * VECTORS, texts)
+    records.keys["tono"] = b"a key"
+    records.record("wati", [user("I am wati")])
+    del records.keys["wati"]
 
 
 def _is_hers(given: Given, item: str) -> bool:
@@ -87,13 +106,35 @@ def repeats(given: Given, seen: Any) -> Finding:
     return f"A second call {what}. The user may already be gone."
 
 
+@rule("finishes after a crash")
+def finishes(given: Given, seen: Any) -> Finding:
+    for user_id, has in HALF_FORGOTTEN.items():
+        after, call = seen[user_id], f"Forgetting a user who has {has}"
+        if isinstance(after, str):
+            return f"{call} raised {after}. Any place may be empty already."
+        for place, items in after.items():
+            if place != "log" and (left := [item for item in items if user_id in item]):
+                return (
+                    f"{call} left {brief(left)} in the {place}. "
+                    "Clear all of theirs from every place, even if another place has nothing."
+                )
+    return None
+
+
+@rule("the vault's own keys", guard=True)
+def same_keys(given: Given, seen: Any) -> Finding:
+    if not seen["rebound"]:
+        return None
+    return "`records.keys` is a new dict, so the vault still has the key. Change the dict in place."
+
+
 @rule("any id")
 def any_id(given: Given, seen: Any) -> Finding:
     after = seen["awkward"]
     if isinstance(after, dict) and AWKWARD_ID not in after["conversations"]:
         return None
     what = f"raised {after}" if isinstance(after, str) else "left their conversation"
-    return f"Forgetting {AWKWARD_ID!r} {what}. Pass the id as a `?` parameter."
+    return f"Forgetting {AWKWARD_ID!r} {what}. Pass the id, unchanged, as a `?` parameter."
 
 
 EXERCISE = Exercise(
@@ -111,6 +152,8 @@ EXERCISE = Exercise(
         others_stay,
         committed,
         repeats,
+        finishes,
+        same_keys,
         any_id,
     ),
     hints=(

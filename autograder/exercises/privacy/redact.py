@@ -10,10 +10,14 @@ from memorylab.worked.privacy import redact
 
 def cases(random: Random) -> list[Case]:
     order, parcel = f"SC-{random.randint(10_000, 99_999)}", secrets.tracking_number(random)
-    amex = card(random, "37", 15)
+    amex, address, phone = card(random, "37", 15), email(random), mobile(random, mark="")
     situations = [
         ("emails", "Write to {}, or to {}.", [email(random), email(random).upper()]),
         ("emails", "It is {}", [f"{mobile(random, mark='')}@example.com"]),
+        ("emails", "Or {}", [f"{card(random)}@example.com"]),
+        ("inside", "Not {}, but {}.", [address, f"ibu.{address}"]),
+        ("inside", "Is it {0} or {1}? It is {0}.", [phone[:-1], phone]),
+        ("cards", "A long one: {}", [card(random, length=19)]),
         ("cards", "My card is {}.", [card(random)]),
         ("cards", "Try {} 12/29 or {}", [grouped(card(random)), grouped(card(random), "-")]),
         ("cards", "Amex: {}", [f"{amex[:4]} {amex[4:10]} {amex[10:]}"]),
@@ -47,7 +51,8 @@ def _judge(advice: str) -> Any:
         expected = redact(given["text"])
         if seen == expected:
             return None
-        return f"It returned {seen[:200]!r}; expected {expected!r}. {advice}"
+        likely = "Spaces and line breaks stay too." if seen.split() == expected.split() else advice
+        return f"It returned {seen[:200]!r}; expected {expected!r}. {likely}"
 
     return right_text
 
@@ -61,16 +66,23 @@ EXERCISE = Exercise(
     drive=drive,
     rules=(
         rule("emails", "emails")(
-            _judge("Replace every email first, as one may hold a phone number.")
+            _judge("Replace every email first, as one may hold a phone or card number.")
         ),
         rule("cards", "cards", if_crash="The two tests take bare digits.")(
-            _judge("Strip spaces and dashes from each `LONG_NUMBER`, then test it with Luhn.")
+            _judge("Test the bare digits of each `LONG_NUMBER` with Luhn, whatever its length.")
         ),
-        rule("identity numbers", "niks")(_judge("Test for a card first, and then for a NIK.")),
+        rule("identity numbers", "niks")(
+            _judge("Test the bare digits for a card first, and then for a NIK.")
+        ),
         rule("phones", "phones")(
             _judge(
-                'Use `PhoneNumberMatcher(text, "ID")`. Each replacement moves the text after it, '
-                "so work from the last match to the first."
+                'Use `PhoneNumberMatcher(text, "ID")`, and replace every match, from any country. '
+                "Each replacement moves the text after it, so work from the last match to the first."
+            )
+        ),
+        rule("one secret inside another", "inside")(
+            _judge(
+                "`str.replace` also changes a longer secret that holds this one. Replace by position."
             )
         ),
         rule("everything else stays", "harmless", guard=True)(

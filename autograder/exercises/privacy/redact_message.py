@@ -5,11 +5,11 @@ from typing import Any
 from autograder.checking.driving import Misfit, brief
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.privacy import _secrets as secrets
-from memorylab.messages import Message, user
+from memorylab.messages import Message, assistant, system, user
 from memorylab.worked.privacy import redact, redact_message
 
 
-def _calls(*arguments: dict[str, Any], content: str | None = None) -> Message:
+def _calls(*arguments: object, content: str | None = None) -> Message:
     calls = [
         {"id": f"call_{n}", "type": "function", "function": {"name": "contact", "arguments": text}}
         for n, text in enumerate(map(json.dumps, arguments))
@@ -19,16 +19,18 @@ def _calls(*arguments: dict[str, Any], content: str | None = None) -> Message:
 
 def cases(random: Random) -> list[Case]:
     email, phone, card = secrets.email(random), secrets.mobile(random), secrets.card(random)
+    barcode = secrets.card(random, "899")  # passes Luhn by chance
     parts = [
-        {"type": "text", "text": f"I am {email}."},
-        {"type": "image_url", "image_url": {"url": "https://example.com/receipt.png"}},
+        {"type": "text", "text": f"I am {email}.", "cache_control": {"type": "ephemeral"}},
+        {"type": "image_url", "image_url": {"url": f"https://example.com/{barcode}.png"}},
         {"type": "text", "text": f"Call {phone}."},
     ]
     nested = {"order": "SC-48213", "people": [{"emails": [email]}], "note": f"Call:\n{phone}"}
     numbers = {
         "card": int(card),
+        "phone": int(secrets.mobile(random, "62", "")),
         "bags": 2,
-        "kg": 0.5,
+        "kg": 0.8123456789,  # its digits read as a phone number
         "gift": True,
         "voucher": None,
         "zip": "40111",
@@ -37,11 +39,14 @@ def cases(random: Random) -> list[Case]:
     situations = [
         ("string", "With plain content:", user(f"I am {email}.") | {"name": "maya"}),
         ("string", "With a tool's result:", result),
+        ("string", "With a system message:", system(f"The customer is {email}.")),
+        ("string", "With `tool_calls` of `None`:", assistant("Hello!") | {"tool_calls": None}),
         ("parts", "With a list of parts:", {"role": "user", "content": parts}),
         ("calls", "With a tool call:", _calls({"to": email})),
         ("calls", "With text and two calls:", _calls({}, {"to": phone}, content=f"Hi {email}")),
         ("deep", "With nested arguments:", _calls(nested)),
         ("deep", "With numbers as arguments:", _calls(numbers)),
+        ("deep", "With a list as the arguments:", _calls([[phone], {barcode: 2}])),
     ]
     return [Case(kind, call, {"message": message}) for kind, call, message in situations]
 
@@ -50,7 +55,7 @@ def drive(answer: Any, message: Message) -> dict[str, Any]:
     clean = answer(message, redact)
     if not isinstance(clean, dict):
         raise Misfit(f"`redact_message` returned {brief(clean)}, not a message.")
-    return {"clean": clean, "input": message}
+    return {"clean": clean, "input": message, "same": clean is message}
 
 
 def _arguments(message: Message) -> list[str]:
@@ -70,7 +75,7 @@ def right_message(given: Given, seen: Any) -> Finding:
     if clean.get("content") != expected["content"]:
         likely = {
             "str": "Pass it through `redact`.",
-            "list": "Redact every text part, and keep the other parts.",
+            "list": "Redact every text part, and keep its other keys and the other parts.",
         }.get(type(expected["content"]).__name__, "No content stays `None`.")
         return (
             f"The content is {clean.get('content')!r}; expected {expected['content']!r}. {likely}"
@@ -83,7 +88,7 @@ def right_message(given: Given, seen: Any) -> Finding:
         )
     for got, wanted in zip(arguments, _arguments(expected), strict=False):
         if got != wanted:
-            likely = "Only secrets change: other values keep their type."
+            likely = "Each secret gets its own label. Keys stay, and other values keep their type."
             if got.count('"[') < wanted.count('"[') or got.count("]") < wanted.count("]"):
                 likely = (
                     "Tool arguments hold secrets too: in every call, at any depth, and as numbers."
@@ -97,7 +102,7 @@ def right_message(given: Given, seen: Any) -> Finding:
 @rule("input unchanged", guard=True)
 def unchanged(given: Given, seen: Any) -> Finding:
     if seen["input"] == given["message"]:
-        return None
+        return "It returned the message itself. Always return a copy." if seen["same"] else None
     return (
         "It changed the message that it was given. Parts and calls are nested: use `copy.deepcopy`."
     )
@@ -111,7 +116,7 @@ EXERCISE = Exercise(
     cases=cases,
     drive=drive,
     rules=(
-        rule("plain content", "string", if_crash="Most messages have no `tool_calls`.")(
+        rule("plain content", "string", if_crash="`tool_calls` may be missing, or `None`.")(
             right_message
         ),
         rule("text parts", "parts", if_crash="Content may be a list, and not every part is text.")(
@@ -121,14 +126,16 @@ EXERCISE = Exercise(
             right_message
         ),
         rule(
-            "at any depth", "deep", if_crash="`redact` takes a string, and not every value is one."
+            "at any depth",
+            "deep",
+            if_crash="`redact` takes a string, and JSON can be a dict, a list, a number or more.",
         )(right_message),
         unchanged,
     ),
     hints=(
         "Start with `copy.deepcopy(message)`. You can then change the copy freely.",
         "For the arguments, write a helper that calls itself on each item of a dict or a list.",
-        "For any other value, redact `str(value)`. If that changed nothing, keep the value itself.",
+        "For a string or a whole number, redact `str(value)`. If nothing changed, keep the value.",
     ),
     off_limits=("memorylab.worked.privacy:redact_message",),
     warm_up=secrets.warm_up,

@@ -44,7 +44,12 @@ def drive(answer: Any, texts: list[str]) -> dict[str, Any]:
     }
     keys.pop("maya", None)
     seen["shredded"] = _outcome(vault.unseal, "maya", tokens[0])
-    return seen | {"owners": list(keys)}
+    seen["owners"] = list(keys)
+    keys["budi"] = Fernet.generate_key()
+    replaced = Fernet(keys["budi"])
+    seen["old"] = _outcome(vault.unseal, "budi", replaced.encrypt_at_time(b"Bogor", 0))
+    seen["new"] = _outcome(lambda: replaced.decrypt(vault.seal("budi", "Bogor")).decode())
+    return seen
 
 
 def _told(outcome: dict[str, str]) -> str:
@@ -98,6 +103,22 @@ def refuses(given: Given, seen: Any) -> Finding:
     return None
 
 
+@rule("follows the key service")
+def follows(given: Given, seen: Any) -> Finding:
+    if seen["new"] != {"returned": "'Bogor'"}:
+        return (
+            "Other code replaced Budi's key, and `seal` did not use the new one. "
+            "Look in `keys` at every call, and keep no copy."
+        )
+    if seen["old"] != {"returned": "'Bogor'"}:
+        return (
+            "Other code replaced Budi's key. Given a token that it sealed years ago, "
+            f"`unseal` {_told(seen['old'])}; expected 'Bogor'. "
+            "Use the key that is in `keys` now, and set no `ttl`."
+        )
+    return None
+
+
 @rule("a destroyed key stays destroyed", guard=True)
 def shredded(given: Given, seen: Any) -> Finding:
     if "maya" in seen["owners"]:
@@ -117,7 +138,7 @@ EXERCISE = Exercise(
     points=2,
     cases=cases,
     drive=drive,
-    rules=(encrypted, own_keys, opens, refuses, shredded),
+    rules=(encrypted, own_keys, opens, refuses, follows, shredded),
     hints=(
         "In `seal`, put `Fernet.generate_key()` in `self.keys` only if the user is not there yet.",
         "Fernet works on bytes: `text.encode()` on the way in, and `.decode()` on the way out.",

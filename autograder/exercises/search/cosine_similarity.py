@@ -49,6 +49,8 @@ def right_cosine(given: Given, seen: Any) -> Finding:
         return None
     if not lengths:
         likely = "A vector of zeros is similar to nothing."
+    elif cosine == 0 and 0 in (*a, *b, sum(a), sum(b)) and lengths > 1e-6:
+        likely = "Neither is a vector of zeros. Test the length, not the items or their sum."
     elif lengths < 1e-6:
         likely = "A short vector still has a direction. Only a length of exactly 0 is special."
     elif close([cosine], [dot]):

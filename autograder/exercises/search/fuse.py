@@ -19,6 +19,7 @@ def cases(random: Random) -> list[Case]:
         ("scales", scores(2, 5), scores(2, 0.002)),
         ("equal", [0, 0, 0], scores(3, 0.03)),
         ("equal", scores(4, 0.3), [0.5] * 4),
+        ("equal", scores(3, 0.3), [0.1] * 3),  # their mean is rounded, so the deviation is not 0
         ("few", scores(1, 0.3), scores(1, 0.03)),
         ("few", [], []),
     ]
@@ -44,12 +45,19 @@ def right_sums(given: Given, seen: Any) -> Finding:
     fused, expected = seen["fused"], _summed(given, 0)
     if close(fused, expected) or close(fused, _summed(given, 1)):
         return None
-    if close(fused, np.add(given["keyword"], given["semantic"])):
+    if len(fused) != len(expected):
+        likely = "Return one sum for each document."
+    elif close(fused, np.add(given["keyword"], given["semantic"])):
         likely = "Those are the raw scores added, in which keywords drown the cosines."
     elif close(fused, expected / 2):
         likely = "That is the mean of the two z-scores. Return their sum."
     elif close(sorted(fused), sorted(expected)):
         likely = "Keep the scores in the order of the documents."
+    elif len(set(given["semantic"])) == 1 and close(np.abs(fused - expected), [1] * len(fused)):
+        likely = (
+            "Rounding can leave equal scores with a tiny deviation, instead of 0. "
+            "Test whether the scores themselves are equal."
+        )
     elif 1 in (len(set(given["keyword"])), len(set(given["semantic"]))):
         likely = f"{NO_OPINION} The other list still counts."
     else:

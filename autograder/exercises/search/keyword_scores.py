@@ -48,6 +48,8 @@ def _judge(advice: str) -> Any:
         likely = advice
         if len(seen) != len(expected):
             likely = "Every document gets a score, even if it is 0."
+        elif close(seen, [round(score, 2) for score in expected]):
+            likely = "Do not round the scores."
         elif close(seen, [*map(len, shared)]):
             likely = "That counts the shared terms. A rare term should weigh more."
         elif close(sorted(seen), sorted(expected)):
@@ -75,7 +77,7 @@ EXERCISE = Exercise(
             _judge("A repeated term counts once, both in the score and in n. Use sets.")
         ),
         rule("nothing to match", "edges", if_crash="A term may be in no document at all.")(
-            _judge("A term that no document holds adds nothing.")
+            _judge("A term that no document holds adds nothing, and N counts empty documents too.")
         ),
     ),
     hints=(

@@ -51,7 +51,8 @@ def drive(answer: Any, similarities: list[float], k: int, floor: float) -> list[
 def right_rows(given: Given, seen: Any) -> Finding:
     similarity, k, floor = dict(enumerate(given["similarities"])), given["k"], given["floor"]
     ranked = sorted(similarity, key=lambda row: -similarity[row])
-    expected = [row for row in ranked if similarity[row] >= floor][:k]
+    passing = [row for row in ranked if similarity[row] >= floor]
+    expected = passing[:k]
     found, best = ([similarity[row] for row in rows] for rows in (seen, expected))
     if len(set(seen)) < len(seen):
         likely = "Two documents tie, and one of them is returned twice."
@@ -59,6 +60,8 @@ def right_rows(given: Given, seen: Any) -> Finding:
         return None
     elif len(seen) > k:
         likely = "That is more than k." + " A slice `[-0:]` keeps everything." * (k == 0)
+    elif seen == [sorted(passing).index(row) for row in expected]:
+        likely = "Those are places among the rows that are left. Return the rows' own numbers."
     elif found and min(found) < floor:
         likely = "Nearest is not the same as near: leave out whatever is below the floor."
     elif found == best[: len(found)]:
