@@ -116,12 +116,12 @@ check("transcript")
 #
 # *About 12 lines, 10 minutes.* Write `write_summary(client, summary, messages)`. It makes one call to `client.chat.completions.create`, with the model `"gpt-4o"`.
 #
-# - A system message asks for a summary, and to keep **names**, **dates**, **choices**, **numbers** and **open questions**. Use those words, and tell it what to drop as well.
+# - A system message asks for a summary, and to keep **names**, **dates**, **choices**, **numbers** and **open questions**. Use those words.
 # - A user message holds `summary`, which may be empty, and the transcript of `messages`.
 # - `max_completion_tokens` is 200 or less.
 # - It returns the reply's text, or `""` if the content is `None`. If the call raises, the exception goes to the caller.
 #
-# Use your own `transcript`, or the course's, which is `summary_parts.transcript`.
+# A good prompt also says what to drop, and gives a word limit. Use your own `transcript`, or the course's, which is `summary_parts.transcript`.
 
 
 # %% answer="write_summary" export="summary"
@@ -164,6 +164,8 @@ fact_survival(chat, write_summary, client)
 # ## The summary in the request
 #
 # The summary stands in for the oldest turns, so it goes where they were: after the system prompt, before the recent messages. Give it a message of its own, so that the system prompt never changes and can stay in the prompt cache. Give it a label too, or the model has to guess what these stray lines are.
+#
+# Its role is a trade-off. As a user message, it has no more authority than the customer whose words it holds, but truncation takes it for the oldest turn and drops it first. As a system message it is safe from truncation, so its label should say that it holds notes, not instructions.
 
 # %% [markdown]
 # ### Exercise: build the request
@@ -263,7 +265,7 @@ except NotImplementedError:
 # %% [markdown]
 # If the date survived in the summary, the model can now give it. The price is a second model call on every turn, once the window is full. Lesson 06 brings that price down.
 #
-# > **In production.** A summary is made of a customer's words, so it can carry their instructions too, and a label only discourages the model from obeying them. Sending it as a user message gives it less authority than a system message does. Either way, never let a summary decide a refund: look such things up. And keep the full history in a database (lesson 07), so that you can summarise again with a better prompt.
+# > **In production.** A summary is made of a customer's words, so it can carry their instructions too, and a label only discourages the model from obeying them. Whichever role you give it, never let a summary decide a refund: look such things up. And keep the full history in a database (lesson 07), so that you can summarise again with a better prompt.
 
 # %% [markdown]
 # ## Questions
@@ -314,7 +316,7 @@ check("q_summary_cut_off")
 # - The prompt decides what survives, so name the kinds of fact that your bot needs.
 # - A customer's words are data. Keep them from posing as another speaker, or as an instruction.
 #
-# This memory still counts turns, and trusts every call. Lesson 06 gives it a token limit, and a summariser that fails.
+# This memory still counts turns, and trusts every call. Lesson 06 gives it a token limit, and makes it survive a call that fails.
 #
 # **Save the notebook**, then run the last cell for your score.
 

@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 06. Summary buffer
 #
-# Lesson 05's memory keeps the facts, but it counts turns, calls the model on every one, and trusts each call to work. Here you build the version to ship: it never passes a token limit, summarises now and then, and outlives a summariser that fails. Allow 45 minutes.
+# Lesson 05's memory keeps the facts, but it counts turns, calls the model on every one, and trusts each call to work. Here you build the version to ship: it never passes a token limit, summarises now and then, and outlives a summariser that fails. Allow 55 minutes.
 
 # %%
 import logging
@@ -101,7 +101,7 @@ check("split_for_summary")
 # %% tags=["skip-execution"]
 from openai import BadRequestError
 
-backlog = conversation(60).turns
+backlog = conversation(66).turns
 try:
     write_summary(connect(context_window=1000), "", flatten(backlog))
 except BadRequestError as error:
@@ -160,7 +160,9 @@ check("in_batches")
 # | Summary, with its label | At most a third |
 # | Question | The rest. A long one takes room from the other two |
 #
-# You know `truncate_to_budget`. The other tool that you need is `clip_text`, which cuts a text to a number of tokens, and gives `""` when there is no room at all.
+# Fold the old turns in batches of at most `max_tokens`, and stop at the first call that fails.
+#
+# Two tools do the fitting. `truncate_to_budget` keeps every system message and the question, and as many turns as fit beside them. `clip_text` cuts a text to a number of tokens, and gives `""` when there is no room at all.
 
 # %% tags=["skip-execution"]
 [clip_text("Maya lives in Bogor, and her order is SC-48213.", tokens) for tokens in (50, 5, 0, -2)]
@@ -168,13 +170,13 @@ check("in_batches")
 # %% [markdown]
 # ### Exercise: `SummaryBufferMemory`
 #
-# *About 30 lines, 20 minutes.* Write `SummaryBufferMemory(system_prompt, summarize, max_tokens)`, with `add(turn)` and `context(question)`. A request is a new list, with the instructions first and the question last.
+# *About 30 lines, 25 minutes.* Write `SummaryBufferMemory(system_prompt, summarize, max_tokens)`, with `add(turn)` and `context(question)`. A request is a new list, with the instructions first and the question last.
 #
 # - **Every request fits `max_tokens`**, by `count_tokens`, whatever `summarize(summary, messages)` returns, and however long a turn or the question is. Only if the system prompt and the question leave fewer than 40 tokens may you raise `ValueError` instead.
 # - **Recent turns stay word for word**: the newest ones, whole and with no gap.
 # - **Older turns reach `summarize`** in order, once, and in batches of several turns, along with the summary so far. It is never called with no messages.
-# - **The request carries the result**, cut short if need be.
-# - **If `summarize` raises or returns nothing**, the chat goes on with the last good summary, and those turns are offered again.
+# - **The request carries the result**, cut short if need be. A long question may squeeze it out of one request, but not out of the next.
+# - **If `summarize` raises or returns nothing** (`""`), the chat goes on with the last good summary, and those turns are offered again.
 #
 # The shares are yours to choose. The check begins with the 20-turn check, in tokens, and goes on to summarisers that misbehave. Use your two functions above, or the course's: `compaction.split_for_summary` and `compaction.in_batches`.
 
@@ -248,7 +250,7 @@ widgets.x_ray(SummaryBufferMemory, chat, summarize=summariser, max_tokens=500, l
 compare_strategies(chat, rivals(), limit=500, yours=SummaryBufferMemory)
 
 # %% [markdown]
-# The summary buffer keeps the same facts as `SummaryMemory` with a fraction of its calls, and it alone stays within the limit. Move **Turn** to 17 to see what it gave up, for that one request, to fit the log.
+# The summary buffer keeps the same facts as `SummaryMemory` with a fraction of its calls, and it alone stays within the limit. Move **Turn** to 17 and read *facts kept*: it cut the summary to make room for the log. At 18 the facts are back, because only the copy that it sent was cut.
 #
 # Summarising is not free, and the window still spends the fewest tokens in all. If your chats are short, or old turns never matter, it is the right choice.
 #
@@ -282,7 +284,7 @@ beside_langchain(SummaryBufferMemory, chat, limit=500)
 # | In LangChain | What it does | What to notice |
 # |---|---|---|
 # | `ConversationSummaryMemory` | Keeps a summary and no turns: your `SummaryMemory` with `max_turns=0` | A model call on every turn |
-# | `ConversationSummaryBufferMemory` | Keeps turns up to a token limit, and summarises the rest | Its limit leaves out the summary and the question. It has one mark, not two, so it calls often. It cuts between messages, so it can part a question from its reply. It drops turns *before* summarising, so a failed call loses them |
+# | `ConversationSummaryBufferMemory` | Keeps turns up to a token limit, and summarises the rest | Its limit counts those turns and nothing else. It has one mark, not two, so it calls often. It cuts between messages, so it can part a question from its reply. It drops turns *before* summarising, so a failed call loses them |
 # | `trim_messages` | Drops the oldest messages, like `truncate_to_budget` | Within the limit, with no calls, and no memory of what it dropped |
 # | `SummarizationMiddleware` | Summarises inside an agent. Its `trigger` and `keep` are your `high` and `low` | The closest to yours. But `trigger` only says when to summarise: nothing cuts a summary that comes back too long |
 #
@@ -311,10 +313,10 @@ q_trigger_retry = [1, 2, 3, 4, 5, 6]
 check("q_trigger_retry")
 
 # %% [markdown]
-# **3.** A bot uses `ConversationSummaryBufferMemory` with `max_token_limit=400`, and its buffer of recent turns is exactly full. Its system prompt takes 30 tokens, its summary 150 and the question 20, with all overheads included. How many tokens does the request take?
+# **3.** A bot uses `ConversationSummaryBufferMemory` with `max_token_limit=400`. It has had 12 turns, each of two messages of 30 tokens. Its system prompt takes 40 tokens, its summary 150 and the next question 25, with all overheads included. How many tokens does the next request take?
 
 # %% answer="q_summary_uncounted"
-q_summary_uncounted = 400 + 30 + 150 + 20
+q_summary_uncounted = 400 // 30 * 30 + 40 + 150 + 25
 
 # %%
 check("q_summary_uncounted")

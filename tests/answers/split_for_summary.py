@@ -51,4 +51,8 @@ WRONG = {
         "`turns` was changed",
     ),
     "returns one list": (edit("turns[:start], turns[start:]", "None"), "two lists"),
+    "any huge turn makes every turn old": (
+        edit("room = low if sizes[-1] > high", "room = 0 if max(sizes) > high"),
+        "as many of the newest turns as fit",
+    ),
 }

@@ -88,6 +88,17 @@ RIGHT = {
                     request.insert(1, system(text))
                 return request
     """,
+    "puts the summary before the system prompt": edit(
+        "self.prompt, *notes,", "*notes, self.prompt,"
+    ),
+    "a long question sends every turn to the summariser": edit(
+        "self.turns.append(list(turn))",
+        "self.turns.append(list(turn))\n        self.fold(self.room)\n\n    def fold(self, room):",
+        "high=self.room // 2, low=self.room // 4",
+        "high=room // 2, low=room // 4",
+        "share = ",
+        "self.fold(self.room - text_tokens(question))\n        share = ",
+    ),
 }
 
 CLIP_ON_ADD = "clip_text(summary, self.room // 3)"
@@ -199,4 +210,47 @@ WRONG = {
         "does not begin with the system prompt",
     ),
     "the course's own": ("from memorylab import SummaryBufferMemory", "course's own"),
+    "a long question wipes the summary": (
+        edit(
+            "text = clip_text(",
+            "self.summary = clip_text(self.summary, share)\n        text = clip_text(",
+        ),
+        "to the long question before it",
+    ),
+    "the summary is truncated like a turn": (
+        edit("[system(text)]", "[user(text)]"),
+        "like any old turn",
+    ),
+    "sends only the last turn": (
+        edit("*flatten(self.turns)", "*flatten(self.turns[-1:])"),
+        "not just the last",
+    ),
+    "cuts the system prompt": (
+        edit("system(system_prompt)", "system(clip_text(system_prompt, max_tokens // 2))"),
+        "never cut",
+    ),
+    "every memory shares one list": (
+        edit("self.turns: list[Turn] = []", "pass", "    def add", "    turns = []\n\n    def add"),
+        "shared by every memory",
+    ),
+    "skips a batch that failed": (
+        edit(GIVE_UP, "error)\n                continue"),
+        "in no summary yet",
+    ),
+    "skips a turn that does not fit": (
+        edit(
+            FIT,
+            "kept = []\n"
+            "        for turn in self.turns[::-1]:\n"
+            "            if count_tokens([self.prompt, *notes, *turn, *kept, user(question)])"
+            " <= self.max_tokens:\n"
+            "                kept = turn + kept\n"
+            "        return [self.prompt, *notes, *kept, user(question)]",
+        ),
+        "skipped",
+    ),
+    "summarises far too late": (
+        edit("high=self.room // 2", "high=self.room * 2"),
+        "Summarise sooner",
+    ),
 }

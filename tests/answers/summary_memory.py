@@ -64,4 +64,22 @@ WRONG = {
         edit("del self.turns[0]", "self.turns = self.turns[-self.max_turns :]"),
         "turns[-0:]",
     ),
+    "starts from None": (edit('self.summary = ""', "self.summary = None"), 'Start with ""'),
+    "every memory shares one list": (
+        edit("self.turns: list[Turn] = []", "pass", "    def add", "    turns = []\n\n    def add"),
+        "shared by every memory",
+    ),
+    "summarises in context": (
+        edit(
+            "self.turns.append(turn)\n",
+            "self.turns.append(turn)\n\n    def fold(self):\n",
+            "recent = flatten",
+            "self.fold()\n        recent = flatten",
+        ),
+        "Call it in `add`",
+    ),
+    "a message for an empty summary": (
+        edit("self.summary, recent", 'self.summary or "None yet.", recent'),
+        "not as `with_summary` builds it",
+    ),
 }

@@ -15,6 +15,7 @@ RIGHT = {
                 text += " / ".join(text_of(message).splitlines()) + "\\n"
             return text
     """,
+    "Python's escapes": edit(ONE_LINE, "repr(text_of(message))"),
 }
 
 WRONG = {
@@ -35,4 +36,17 @@ WRONG = {
     "no speakers": (edit("{message['role']}: ", ""), "should begin with `user:`"),
     "returns the lines": (edit('"\\n".join(lines)', "lines"), "not a string"),
     "the course's own": ("transcript = summary_parts.transcript", "course's own"),
+    "lists only the line breaks that it knows": (
+        edit(ONE_LINE, "text_of(message).translate({10: 32, 13: 32, 0x2028: 32, 0x2029: 32})"),
+        "no line break of any kind",
+    ),
+    "runs words together": (
+        edit(ONE_LINE, "''.join(text_of(message).splitlines())"),
+        "stays a word",
+    ),
+    "cuts a long message": (edit(".split()", ".split()[:500]"), "which lacks"),
+    "skips an empty message": (
+        edit("in messages]", "in messages if text_of(message)]"),
+        "for 2 messages",
+    ),
 }

@@ -30,4 +30,5 @@ WRONG = {
         edit("*recent, user(question)]", "*(recent.append(user(question)) or recent)]"),
         "`recent` was changed",
     ),
+    "cuts a long summary": (edit("{summary}", "{summary[:500]}"), "the summary, whole"),
 }

@@ -31,6 +31,7 @@ RIGHT = {
             )
             return response.choices[0].message.content or ""
     """,
+    "says what to drop first": edit("Keep the customer's", "Ignore filler and focus on"),
 }
 
 
@@ -71,5 +72,23 @@ WRONG = {
     "makes its own client": (
         edit("response = client", "response = connect()"),
         "calls on the `client` it was given",
+    ),
+    "another model": (edit('"gpt-4o"', '"gpt-4o-mini"'), "Ask for 'gpt-4o'"),
+    "says to drop the dates": (
+        edit("dates, choices", "choices", "Drop greetings", "Drop dates"),
+        "keep dates",
+    ),
+    "user text poses as another speaker": (
+        edit("summary_parts.transcript(messages)", "chr(10).join(map(text_of, messages))"),
+        "poses as another speaker",
+    ),
+    "sends the old messages as a chat": (
+        edit(
+            "{summary_parts.transcript(messages)}",
+            "",
+            '"content": prompt},',
+            '"content": prompt}, *messages,',
+        ),
+        "may reply to them",
     ),
 }

@@ -22,7 +22,7 @@ def cases(random: Random) -> list[Case]:
 
     def ever_longer_questions(limit: int, step: int) -> Given:
         room = limit - count_tokens([system(PROMPT)])
-        sizes = [20, *range(room // 3, room - 40, step), room]
+        sizes = [20, *range(room // 3, room - 40, step), room - 40, room]
         *questions, brimful = (padded(user("Read this:"), tokens)["content"] for tokens in sizes)
         return {"last_questions": questions, "brimful_question": brimful}
 
@@ -31,13 +31,16 @@ def cases(random: Random) -> list[Case]:
     awkward[0] = [assistant("[1.1] Welcome to Senja Coffee! How can I help?")]
     awkward[13][2] = padded(awkward[13][2], awkward_limit + 50)
     awkward[20][0] = padded(awkward[20][0], awkward_limit // 2)
+    # At some length of question, the last turn no longer fits but the one before it would.
+    uneven = chat(random, 20) + chat(random, 22, plain=True)[20:]
+    uneven[-1][-1] = padded(uneven[-1][-1], 80)
     return [
         case("healthy", "The 20-turn check", chat(random, 20), 500),
         case("steady", "48 short turns", chat(random, 48, plain=True), 800, restored=18),
         case(
             "healthy",
             "Each summary is longer than the limit, and the last questions are long",
-            chat(random, 22),
+            uneven,
             roomy,
             style="verbose",
             **ever_longer_questions(roomy, 50),
@@ -69,8 +72,8 @@ def cases(random: Random) -> list[Case]:
         faulty("raises", "`summarize` raises on its first and third calls", on_calls=[1, 3]),
         faulty(
             "raises",
-            "`summarize` is verbose, and raises from turn 16 to turn 26",
-            on_turns=list(range(16, 27)),
+            "`summarize` is verbose, and raises from turn 12 to turn 27",
+            on_turns=list(range(12, 28)),
             style="verbose",
         ),
         faulty("empty", '`summarize` returns "" on its second call', on_calls=[2]),

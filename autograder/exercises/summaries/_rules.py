@@ -1,5 +1,7 @@
 """What every memory with a running summary owes, judged on the steps that `watch` records."""
 
+from itertools import takewhile
+
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Failure, Finding, Given
 from autograder.exercises.summaries._chats import PROMPT, Place, place_of, places_in, size
@@ -17,12 +19,12 @@ def shown(
     return at_turn(given, {"requests": requests}, step["turn"], message, limit)
 
 
-def framing(request: list[Message], question: str) -> str | None:
+def framing(request: list[Message], prompt: str, question: str) -> str | None:
     """What is wrong with a request's beginning and end, if anything."""
-    if not request or not is_instruction(request[0]) or PROMPT not in text_of(request[0]):
+    if not any(prompt in text_of(message) for message in takewhile(is_instruction, request)):
         return (
             "does not begin with the system prompt. It comes first in every request, and is "
-            "never summarised. Is each request a new list?"
+            "never cut or summarised. Is each request a new list?"
         )
     if request[-1] != user(question):
         return f"ends with {brief(request[-1])}, but the question comes last, word for word."
@@ -34,13 +36,22 @@ def framing(request: list[Message], question: str) -> str | None:
 
 def well_framed(given: Given, steps: list[Step]) -> Finding:
     for step in steps:
-        if fault := framing(step["request"], step["question"]):
+        if fault := framing(step["request"], given.get("prompt", PROMPT), step["question"]):
             return shown(given, steps, step, f"The request for turn {step['turn']} {fault}")
     return None
 
 
 def history_in(step: Step) -> list[Message]:
     return [message for message in step["request"][:-1] if place_of(message)]
+
+
+def starts_empty(steps: list[Step]) -> str | None:
+    if steps[0]["turn"] == 1 and history_in(steps[0]):
+        return (
+            "A new memory's first request holds turns from another chat. A list made in the class "
+            "body is shared by every memory, so make it in `__init__`."
+        )
+    return None
 
 
 def beside_history(step: Step) -> str:
@@ -86,7 +97,7 @@ def _out_of_order(
     skipped = f"turn {due[0]}" if due[1] == 1 else f"message {due[1]} of turn {due[0]}"
     cause = (
         "Let go of turns only after `summarize` has returned some text."
-        if given.get("fault")
+        if given.get("fault") and due[1] == 1
         else "Whatever leaves the memory must go through `summarize`, tool messages included."
     )
     return f"turn {place[0]}, but {skipped} is in no summary yet, so it is lost. {cause}"

@@ -99,6 +99,7 @@ def watch(
         if brimful_question:
             with suppress(ValueError):  # with no token to spare, an honest refusal will do
                 ask(brimful_question)
+            ask("Sorry, that was long. Where were we?")
     except _NeverEnds:
         raise Misfit(
             f"Turn {summariser.turn} called `summarize` {MOST_CALLS_A_TURN} times and had not "

@@ -30,6 +30,7 @@ def cases(random: Random) -> list[Case]:
         case("full", turns, total - 1, newest_three),
         case("full", turns, total - 1, newest_three - 1),
         case("full", with_long_reply(2, 300), 400, 250),
+        case("full", with_long_reply(1, 300), 250, 250),
         case("long", long_newest, size(long_newest[-1]), 100),
         case("long", long_newest, size(long_newest[-1]) - 1, 100),
     ]

@@ -4,13 +4,13 @@ The contract leaves the design open: when to summarise, how much to keep, where 
 and how it is cut. So recent turns and the summary are demanded only where there is ample room.
 """
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
 from autograder.checking.exercise import Exercise, Finding, Given, rule
 from autograder.exercises.summaries import _rules
 from autograder.exercises.summaries._buffer_cases import cases
 from autograder.exercises.summaries._chats import PROMPT, places_in, size, turns_named
-from autograder.exercises.summaries._watching import Step, watch
+from autograder.exercises.summaries._watching import Step, mark, watch
 from memorylab.messages import Message, flatten, system, text_of, user
 from memorylab.tokens import count_tokens, message_tokens
 
@@ -19,6 +19,7 @@ MESSAGE_OVERHEAD = 15  # tokens, at most, for a message's frame and a label
 AMPLE_ROOM = 400  # tokens beside the prompt and the question
 NEARLY_FULL = 45  # tokens left, too few to insist on a summary with its label
 WAITING = 1.5  # times the limit: how much may wait for a batch, neither sent nor summarised
+WAITING_WHEN_CALM = 0.75  # the same, at any point in a chat of short turns with no fault
 TURNS_A_CALL = 1.6  # trimming just enough gives about 1; the smallest real batch is 2
 
 
@@ -65,10 +66,19 @@ def within_budget(given: Given, steps: list[Step]) -> Finding:
     return _rules.shown(given, steps, step, message, limit)
 
 
+def _summarised_at(step: Step) -> set[int]:
+    given = flatten(call["messages"] for call in step["calls"] if not call["failed"])
+    return {turn for turn, _ in places_in(given)}
+
+
 def recent_turns(given: Given, steps: list[Step]) -> Finding:
+    if fault := _rules.starts_empty(steps):
+        return fault
+    folded: set[int] = set()
     # A turn that can never fit whole may be left out or shortened, as the design prefers.
     huge = {n for n, turn in enumerate(given["turns"], 1) if size(turn) > given["limit"] / 2}
-    for step in steps:
+    for previous, step in pairwise([{"turn": 0}, *steps]):
+        folded |= _summarised_at(step)
         before = given["turns"][: step["turn"] - 1]
         due = [turn for n, turn in enumerate(before, 1) if n not in huge]
         sent = [m for m in _rules.history_in(step) if places_in([m])[0][0] not in huge]
@@ -82,13 +92,30 @@ def recent_turns(given: Given, steps: list[Step]) -> Finding:
                 f"{where} holds {turns_named(sent)}, but not as the newest turns, whole, in order "
                 "and word for word. Is a turn cut in half, skipped, repeated or edited?",
             )
-        if before and not sent and size(before[-1]) <= _room(given, step) * SMALL_TURN:
+        small = _room(given, step) * SMALL_TURN
+        # A long question may have pushed even the newest turn into the summary.
+        pushed_out = previous["turn"] == step["turn"] and len(before) in folded
+        if before and not sent and size(before[-1]) <= small and not pushed_out:
             return _rules.shown(
                 given,
                 steps,
                 step,
                 f"{where} lacks turn {len(before)}, which takes only {size(before[-1])} tokens. "
                 "Keep the newest turns out of the summary, and never let it crowd them out.",
+            )
+        if (
+            count == 1
+            and len(before) > 1
+            and len(before) - 1 not in folded
+            and size(flatten(before[-2:])) <= 2 * small
+            and "style" not in given  # a long summary may fairly take its place
+        ):
+            return _rules.shown(
+                given,
+                steps,
+                step,
+                f"{where} lacks turn {len(before) - 1}, which is in no summary yet and would "
+                "easily fit. Send the recent turns that there is room for, not just the last.",
             )
     return None
 
@@ -118,6 +145,16 @@ def batched(given: Given, steps: list[Step]) -> Finding:
             f"`summarize` was called {len(calls)} times for {turns} turns, and each call is a "
             "wait and a cost. Free plenty of room at once, so that several turns pass in peace."
         )
+    folded: set[int] = set()
+    for step in steps:
+        folded |= _summarised_at(step)
+        known = folded | {turn for turn, _ in places_in(_rules.history_in(step))}
+        waiting = flatten(given["turns"][n - 1] for n in range(1, step["turn"]) if n not in known)
+        if size(waiting) > given["limit"] * WAITING_WHEN_CALM:
+            return (
+                f"On turn {step['turn']}, {turns_named(waiting)} were neither in the request nor "
+                "in a summary. Summarise sooner: turns that no longer fit are forgotten until then."
+            )
     return None
 
 
@@ -131,15 +168,34 @@ def _crowded(given: Given, step: Step) -> bool:
     )
 
 
+def _crowded_out(steps: list[Step], step: Step, latest: int) -> bool:
+    """Whether this summary was sent before, and is still kept afterwards."""
+    at = steps.index(step)
+    later = [call["summary"] for each in steps[at + 1 :] for call in each["calls"]]
+    sent = any(mark(latest) in _rules.beside_history(each) for each in steps[:at])
+    return sent and mark(latest) in str(later)
+
+
 def summary_carried(given: Given, steps: list[Step]) -> Finding:
-    failed = False
+    failed = after_long_question = False
     for step, latest in _rules.with_latest_summary(steps):
         failed = step["calls"][-1]["failed"] if step["calls"] else failed
         fault = _rules.summary_missing(step, latest, given.get("style", "brief"))
         if fault and not _crowded(given, step):
-            if failed:
+            if _crowded_out(steps, step, latest):
+                fault = (
+                    "lacks the summary, or part of it, though the memory has it. Set room aside "
+                    "for it first: `truncate_to_budget` drops a user message like any old turn."
+                )
+            elif failed:
                 fault = "has lost the summary. A failed call must leave the last good one in place."
+            elif after_long_question:
+                fault = (
+                    "has lost the summary to the long question before it. Cut the copy that you "
+                    "send, and leave the one that you keep."
+                )
             return _rules.shown(given, steps, step, f"The request for turn {step['turn']} {fault}")
+        after_long_question = _room(given, step) < NEARLY_FULL
     # A design may cut its summary for good when a request is short of room.
     return _rules.summary_not_passed_on(
         [*takewhile(lambda s: _room(given, s) >= AMPLE_ROOM, steps)]

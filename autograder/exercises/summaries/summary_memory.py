@@ -2,11 +2,19 @@
 
 from random import Random
 
+from autograder.checking.driving import brief
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.summaries import _rules
-from autograder.exercises.summaries._chats import chat, named, places_in, turns_named
+from autograder.exercises.summaries._chats import (
+    PROMPT,
+    chat,
+    named,
+    place_of,
+    places_in,
+    turns_named,
+)
 from autograder.exercises.summaries._watching import Step, mark, watch
-from memorylab.messages import flatten
+from memorylab.messages import flatten, system
 
 
 def cases(random: Random) -> list[Case]:
@@ -30,6 +38,8 @@ def _dropped(given: Given, step: Step) -> int:
 
 
 def newest_turns(given: Given, steps: list[Step]) -> Finding:
+    if fault := _rules.starts_empty(steps):
+        return fault
     for step in steps:
         due = flatten(given["turns"][_dropped(given, step) : step["turn"] - 1])
         if (sent := _rules.history_in(step)) != due:
@@ -56,6 +66,8 @@ def pruned_turns(given: Given, steps: list[Step]) -> Finding:
                 f"Before turn {step['turn']}, `summarize` had been given {named(folded)}, but "
                 f"{turns_named(flatten(due))} had left the window. Give it just those, whole."
             )
+        if any(call["turn"] == step["turn"] for call in step["calls"]):
+            return "`context` called `summarize`. Call it in `add`, as soon as a turn drops out."
     return None
 
 
@@ -63,6 +75,8 @@ def running_summary(given: Given, steps: list[Step]) -> Finding:
     summarised = _rules.with_latest_summary(steps)
     if not summarised:
         return "No request has a summary, because `summarize` was never called."
+    if (first := summarised[0][0]["calls"][0]["summary"]) != "":
+        return f'The first call was given {brief(first)} as the summary so far. Start with "".'
     for step, latest in summarised:
         if fault := _rules.summary_missing(step, latest, "brief"):
             return _rules.shown(given, steps, step, f"The request for turn {step['turn']} {fault}")
@@ -72,6 +86,22 @@ def running_summary(given: Given, steps: list[Step]) -> Finding:
                 "so it grows for ever. The result of `summarize` replaces the summary."
             )
     return _rules.summary_not_passed_on(steps)
+
+
+def well_built(given: Given, steps: list[Step]) -> Finding:
+    if fault := _rules.well_framed(given, steps):
+        return fault
+    summarised = [step["turn"] for step, _ in _rules.with_latest_summary(steps)]
+    for step in steps:
+        prompt, *rest = step["request"][:-1]
+        after_summary = rest[1:] if step["turn"] in summarised else rest
+        if prompt != system(PROMPT) or not all(map(place_of, after_summary)):
+            message = (
+                f"The request for turn {step['turn']} is not as `with_summary` builds it: the "
+                "system prompt unchanged, the summary if there is one, the turns and the question."
+            )
+            return _rules.shown(given, steps, step, message)
+    return None
 
 
 def summary_alone(given: Given, steps: list[Step]) -> Finding:
@@ -86,7 +116,7 @@ EXERCISE = Exercise(
     cases=cases,
     drive=watch,
     rules=(
-        rule("instructions first, question last", guard=True)(_rules.well_framed),
+        rule("instructions first, question last", guard=True)(well_built),
         rule("the newest turns stay", "window")(newest_turns),
         rule("pruned turns are summarised, once", "window")(pruned_turns),
         rule("one running summary", "window")(running_summary),

@@ -15,10 +15,11 @@ QUESTION = "When will it arrive?"
 
 def cases(random: Random) -> list[Case]:
     summary = f"Maya's order is SC-{random.randint(10_000, 99_999)}."
+    long = "\n".join(f"Order SC-{number} is paid." for number in range(10_000, 10_100))
     recent = flatten(chat(random, 2))
     return [
         Case("summary", "A summary and two recent turns.", {"summary": summary, "recent": recent}),
-        Case("summary", "A summary and no recent turns.", {"summary": summary, "recent": []}),
+        Case("summary", "A long summary and no recent turns.", {"summary": long, "recent": []}),
         Case("none", "An empty summary.", {"summary": "", "recent": recent}),
     ]
 
