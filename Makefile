@@ -19,7 +19,7 @@ lock: $(BIN)/uv
 		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Memory Lab needs Python 3.11 or later: make PYTHON=python3.12 ...")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Memory Lab needs Python 3.11 to 3.14. Name one: make start PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
 
