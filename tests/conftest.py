@@ -1,4 +1,5 @@
 import os
+import signal
 
 import pytest
 
@@ -8,6 +9,8 @@ pytest_plugins = ["support.browser"]
 
 # Whatever the developer has set, tests spend nothing.
 os.environ.pop("MEMORYLAB_MODEL", None)
+# A shell starts background jobs with Ctrl+C ignored, but a kernel listens for it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
 @pytest.hookimpl(wrapper=True)

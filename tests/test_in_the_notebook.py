@@ -63,7 +63,7 @@ def test_what_an_answer_prints_or_raises_stays_text(run):
         'check("split_turns")'
     )
     assert "&lt;script&gt;" in card.html
-    assert "<code>raise ValueError(&#39;&lt;img src=x&gt;&#39;)</code>" in card.html
+    assert "ValueError: &lt;img src=x&gt;" in card.html
     assert "<script" not in card.html
     assert "<img" not in card.html
 

@@ -125,7 +125,7 @@ def _apply(rule: Rule, run: _Run) -> Failure | None:
         advice = rule.if_crash
         if outcome.detail.startswith("NameError"):
             advice = f"Is it spelt right? {DEMONSTRATIONS_ARE_SKIPPED}"
-        return Failure(f"Your code raised {outcome.detail}. {advice}".strip())
+        return Failure(f"Your code raised {outcome.detail.rstrip('.')}. {advice}".strip())
     try:
         finding = rule.judge(run.case.given, outcome.seen)
     except (TypeError, LookupError, AttributeError, ValueError, ArithmeticError, RecursionError):

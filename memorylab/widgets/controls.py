@@ -12,6 +12,10 @@ from memorylab.widgets.canvas import HIDE_STILL
 Result = TypeVar("Result")
 
 _WHOLE_LABEL = {"description_width": "initial"}
+# ipywidgets paints a black arrow, which the dark theme hides. The browser's own follows the text.
+_MENU_ARROW = (
+    "<style>.memorylab-live .widget-dropdown>select{appearance:auto;background-image:none}</style>"
+)
 
 
 def slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywidgets.IntSlider:
@@ -58,7 +62,7 @@ class Live(ipywidgets.VBox):
         }
         try:
             self.svg = self._draw(**values)
-            self.picture.value = self.svg + HIDE_STILL
+            self.picture.value = self.svg + HIDE_STILL + _MENU_ARROW
         except Exception as error:  # Jupyter would hide it in its log console
             self.svg = ""
             problem = escape(f"{type(error).__name__}: {error}")
