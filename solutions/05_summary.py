@@ -1,7 +1,7 @@
 # %% [markdown]
 # # 05. Summary memory
 #
-# A window keeps each request small by throwing old turns away, and what the customer said in them goes too. In this lesson you keep a few lines of notes in their place. Allow 40 minutes.
+# A window keeps each request small by throwing old turns away, and what the customer said in them goes too. In this lesson you keep a few lines of notes in their place. Allow 45 minutes.
 
 # %%
 import json
