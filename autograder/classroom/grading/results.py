@@ -29,7 +29,6 @@ class Standing:
     student: str
     state: State
     graded: GradedLesson
-    seed: int  # the hidden one
     problem: str = ""
     marked: frozenset[str] = frozenset()  # the exercises that were marked by hand
     comments: dict[str, str] = field(default_factory=dict)
@@ -64,15 +63,15 @@ def recorded_result(submission: Submission, marks: dict[str, Mark]) -> Result | 
 
 
 def _standing(submission: Submission, book: Book) -> Standing:
-    student, lesson, seed = submission.student, submission.lesson, submission.seeds[-1]
+    student, lesson = submission.student, submission.lesson
     if not (submission.submitted.is_dir() or submission.autograded.is_dir()):
-        return Standing(student, "missing", missing_lesson(lesson), seed, "Nothing was handed in.")
+        return Standing(student, "missing", missing_lesson(lesson), "Nothing was handed in.")
     marks = book.marks(student, lesson)
     result = recorded_result(submission, marks)
     if result is None:
         problem = _UNGRADED if submission.submitted.is_dir() else _GONE
         graded = submission.unjudged("not_graded", problem)
-        return Standing(student, "ungraded", graded, seed, problem)
+        return Standing(student, "ungraded", graded, problem)
 
     verdicts = [_with_mark(verdict, marks[verdict.id]) for verdict in result.verdicts]
     faults = [verdict.message for verdict in verdicts if verdict.status == "not_graded"]
@@ -80,7 +79,6 @@ def _standing(submission: Submission, book: Book) -> Standing:
         student,
         "not_graded" if faults else "unreadable" if result.unreadable else "graded",
         GradedLesson(lesson, verdicts, result.repairs, read_notebook(submission.graded_notebook)),
-        seed,
         faults[0] if faults else result.unreadable,
         frozenset(e for e, mark in marks.items() if mark.manual is not None or mark.extra),
         {exercise: mark.comment for exercise, mark in marks.items() if mark.comment},

@@ -7,13 +7,14 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from pathlib import Path
 
 from autograder.classroom.isolation import view
 from autograder.classroom.isolation.quotas import HOME
 from autograder.classroom.isolation.system_calls import MACHINES, seccomp_filter
+from autograder.running.child import Child
 from autograder.running.launchers import WORKER_SETTINGS, ForkingLauncher
 from memorylab.errors import Unavailable
 from memorylab.notebooks.lessons import Lesson
@@ -54,6 +55,15 @@ class Sandbox(ForkingLauncher):
         super().__exit__(*exception)
         self._bytecode.release()
         self._log.close()
+
+    @contextmanager
+    def launch(self, lesson: Lesson) -> Iterator[Child]:
+        with ExitStack() as stack:
+            try:
+                child = stack.enter_context(super().launch(lesson))
+            except Unavailable:  # the sandbox may have been killed just as this worker began
+                child = stack.enter_context(super().launch(lesson))
+            yield child
 
     def _folder(self) -> AbstractContextManager[str]:
         return nullcontext(HOME)

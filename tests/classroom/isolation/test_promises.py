@@ -15,7 +15,7 @@ import memorylab
 from autograder.checking.questions import KEYS
 from autograder.classroom.isolation import quotas
 from autograder.classroom.isolation.sandbox import Sandbox
-from autograder.running.child import Limits, Stopped
+from autograder.running.child import Child, Limits, Stopped
 from memorylab import servers
 from memorylab.notebooks.lessons import find_lesson
 from memorylab.paths import DATA, LESSONS, ROOT, SOLUTIONS
@@ -139,6 +139,17 @@ def test_an_earlier_students_database_is_closed_and_empty(sandbox):
     servers.stop()
 
 
+@pytest.mark.skipif(bool(servers.missing("postgres")), reason="PostgreSQL is not installed")
+def test_an_earlier_students_tables_are_gone(sandbox):
+    query = "import psycopg; psycopg.connect({!r}, autocommit=True).execute({!r})"
+    with servers.workspace("postgres") as old, notebook(sandbox) as first:
+        assert first(query.format(old, "CREATE TABLE answer ()")) is None
+    with servers.workspace("postgres") as new, notebook(sandbox) as second:
+        assert second(query.format(new, "TABLE answer")).startswith("UndefinedTable")
+        assert second(query.format(old, "SELECT 1")).startswith("OperationalError")
+    servers.stop()
+
+
 def test_disk_is_limited(run):
     write = "Path('/tmp/big').write_bytes(bytes({}))"
     assert run(write.format(1_000_000)) is None
@@ -174,6 +185,19 @@ def test_calls_that_escape_the_limits_are_refused(run):
     assert run("socket.socketpair()") is None
 
 
+def test_a_worker_that_is_killed_as_it_begins_is_replaced(sandbox, monkeypatch):
+    ask = Child.ask
+
+    def killed_first(child, *arguments, **named):
+        monkeypatch.undo()
+        child.kill()
+        return ask(child, *arguments, **named)
+
+    monkeypatch.setattr(Child, "ask", killed_first)
+    with notebook(sandbox) as run:
+        assert run("os.getpid()") is None
+
+
 def test_nothing_is_left_running(sandbox):
     def sleepers():
         return [p for p in psutil.Process().children(recursive=True) if p.name() == "sleep"]
@@ -193,5 +217,6 @@ if os.name == "posix" and os.geteuid() == 0:  # anybody else has just shown this
             view += ["--dir", path.parent, "--ro-bind", path, path]
         user = ["setpriv", "--reuid=4242", "--regid=4242", "--clear-groups"]
         tests = [sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", __file__]
+        tests += ["-k", "not tables"]  # PostgreSQL does not start for a user without a name
         result = subprocess.run([*view, *user, *tests], cwd=ROOT, capture_output=True, text=True)
         assert result.returncode == 0, result.stdout + result.stderr

@@ -10,7 +10,7 @@ import nbformat
 import pytest
 
 from autograder.classroom.course import Course
-from support.classes import grade, hand_in, needs_sandbox
+from support.classes import grade, hand_in
 from support.lms import (
     BUFFER,
     WINDOW,
@@ -26,14 +26,13 @@ from support.lms import (
 )
 from support.notebooks import solutions, solved
 
-pytestmark = needs_sandbox
 HOSTILE = "=cmd|<script>alert(1)</script>"
 CANVAS = {1: "Núñez, José", 2: HOSTILE, 3: "Absent, Ana", 4: "Excused, Eko", 5: "Zip, Zara"}
 HOSTILE_ID = "cmd-script-alert-1-script"
 
 
 @pytest.fixture(scope="module")
-def graded_once(untouched_course, tmp_path_factory):
+def graded_once(untouched_course, tmp_path_factory, warm_judge):
     folder = tmp_path_factory.mktemp("graded")
     course = Course.open(shutil.copytree(untouched_course.root, folder / "course"))
     files = {
@@ -44,7 +43,9 @@ def graded_once(untouched_course, tmp_path_factory):
     }
     sheet = write_csv(folder / "sheet.csv", canvas_rows(CANVAS))
     run("collect", course.root, write_zip(folder / "submissions.zip", files), "--sheet", sheet)
-    return course, {s: data["score"] for s, data in grade(course, "--lessons=3").students.items()}
+    with warm_judge():
+        students = grade(course, "--lessons=3").students
+    return course, {student: data["score"] for student, data in students.items()}
 
 
 @pytest.fixture
@@ -105,13 +106,14 @@ def test_ungraded_work_is_left_blank(course, tmp_path):
     assert not (course.root / "feedback" / "jose-nunez").exists()
 
 
-def test_a_second_lesson_makes_canvas_ask_but_not_moodle(course, tmp_path):
+def test_a_second_lesson_makes_canvas_ask_but_not_moodle(course, tmp_path, warm_judge):
     rows = moodle_rows({71: ("José Núñez", "j@example.org", "-"), 72: ("Ana Absent", "", "-")})
     rows[1][-1] = "- See me."  # the instructor's comment, which is no formula
     worksheet = write_csv(tmp_path / "worksheet.csv", rows)
     download = write_zip(tmp_path / "m.zip", {moodle_name("José Núñez", 71): solved(BUFFER)})
     run("collect", course.root, download, "--sheet", worksheet)
-    grade(course)
+    with warm_judge():
+        grade(course)
     with course.gradebook() as gradebook:
         cell = f"check_{BUFFER.exercise_ids[0]}"
         gradebook.find_grade(cell, BUFFER.name, BUFFER.name, "jose-nunez").extra_credit = 1
@@ -143,6 +145,15 @@ def test_feedback_names_and_draws_mistakes_and_gives_nothing_away(course):
     nbformat.validate(notebook)
     assert notebook["cells"][0]["outputs"][0]["data"]["text/html"].strip() in page
     assert ZipFile(upload.open("zipzara_LATE_5_15_a.zip")).namelist() == ["feedback.html"]
+
+
+def test_one_unreadable_lesson_does_not_hide_a_total_in_the_report(course, warm_judge):
+    hand_in(course, "jose-nunez", BUFFER, BUFFER.master).write_text("{")
+    with warm_judge():
+        total = grade(course).students["jose-nunez"]["score"]
+    run("report", course.root)
+    page = (course.root / "exports" / "report-02-03.html").read_text(encoding="utf-8")
+    assert f">{total:g}</td>" in page and "02_buffer.ipynb is not a notebook" in page
 
 
 def test_the_report_counts_passes_mistakes_and_published_answers(course):
