@@ -7,13 +7,17 @@ import shutil
 import site
 import subprocess
 import sys
+import time
 import venv
+from contextlib import suppress
 from pathlib import Path
 from zipfile import ZipFile
 
+import psutil
 import pytest
 
 from autograder.classroom.gradescope.contract import Submission
+from autograder.classroom.gradescope.running import LIMITS
 from autograder.classroom.isolation.view import show
 from autograder.grading.job import grade_notebook
 from autograder.grading.score import score
@@ -70,6 +74,7 @@ def image(tmp_path_factory):
 
 
 def inside(image, *command):
+    """Run a command to success. Gives its seconds, and its processes' peak memory in MB."""
     shown = ["/usr", "/etc", "/bin", "/lib", "/lib64", sys.base_prefix, *site.getsitepackages()]
     layout = [
         *("--cap-add", "ALL", "--unshare-net", "--dev", "/dev", "--bind", "/proc", "/proc"),
@@ -77,7 +82,16 @@ def inside(image, *command):
         *(word for path in map(Path, shown) if path.exists() for word in show(path)),
         *("--bind", image / "opt", "/opt", "--bind", image / "autograder", "/autograder"),
     ]
-    return subprocess.run(["bwrap", *layout, *command], capture_output=True, text=True)
+    start, peak = time.monotonic(), 0
+    with psutil.Popen(["bwrap", *layout, *command]) as process:
+        while process.poll() is None:
+            with suppress(psutil.Error):
+                peak = max(
+                    peak, sum(p.memory_full_info().pss for p in process.children(recursive=True))
+                )
+            time.sleep(0.1)
+    assert process.returncode == 0
+    return time.monotonic() - start, peak / 2**20
 
 
 @needs_sandbox
@@ -88,8 +102,9 @@ def test_a_late_prying_student_gets_the_score_that_they_deserve(image, launcher_
     save(prying, folder / "submission" / "my work" / "Untitled.ipynb")
     (folder / "submission" / "broken.ipynb").write_text("{")
 
-    done = inside(image, "./run_autograder")
-    assert done.returncode == 0, done.stderr
+    seconds, megabytes = inside(image, "./run_autograder")
+    # The default container: 600 seconds on half a core, and 768 MB with the student's share in it.
+    assert 2 * seconds < 600 and 0 < megabytes < 768 - LIMITS.memory_mb
     results = json.loads((folder / "results" / "results.json").read_text())
     deserved = grade_notebook(mistaken(), WINDOW, launcher_for(WINDOW)).verdicts
     assert [test["score"] for test in results["tests"]] == [v.points for v in deserved]
@@ -105,7 +120,7 @@ def test_a_late_prying_student_gets_the_score_that_they_deserve(image, launcher_
 @needs_sandbox
 def test_an_installed_wheel_packs_the_same_wheel(image):
     code = "from autograder.classroom.preparing.wheel import *\nopen('again', 'wb').write(wheel_bytes())"
-    assert inside(image, "/opt/memorylab/bin/python", "-I", "-c", code).returncode == 0
+    inside(image, "/opt/memorylab/bin/python", "-I", "-c", code)
     [carried] = map(ZipFile, image.glob("autograder/source/*.whl"))
     again = ZipFile(image / "autograder" / "again")
     contents = [
@@ -114,6 +129,13 @@ def test_an_installed_wheel_packs_the_same_wheel(image):
     ]
     assert contents[0] == contents[1]
     assert len(again.namelist()) == len(carried.namelist())
+
+
+@needs_sandbox
+def test_the_last_line_of_setup_tries_the_image_out(image):
+    setup = (image / "autograder" / "source" / "setup.sh").read_text()
+    inside(image, "bash", "-n", "source/setup.sh")
+    inside(image, "bash", "-c", setup.splitlines()[-1])
 
 
 def test_a_students_own_due_date_counts():

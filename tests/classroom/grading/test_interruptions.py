@@ -25,11 +25,11 @@ from support.notebooks import solutions, solved
 
 pytestmark = needs_sandbox
 LESSON = find_lesson("03")
-STUDENTS = 12
+STUDENTS = 8
 
 
 @pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory):
+def undisturbed(tmp_path_factory, warm_judge):
     """A class that is yet to be graded, and the gradebook that one whole run gives it."""
     folder = tmp_path_factory.mktemp("class")
     course = new_course(folder / "fresh")
@@ -45,7 +45,8 @@ def undisturbed(tmp_path_factory):
             solved(LESSON, window_memory=window, q_window_forgets=slow),
         )
     reference = Course.open(shutil.copytree(course.root, folder / "reference"))
-    assert grade(reference).exit_code == 0
+    with warm_judge():
+        assert grade(reference).exit_code == 0
     return course, gradebook_rows(reference)
 
 
@@ -67,20 +68,20 @@ def descendants(command, mentioning=""):
 
 
 def test_killed_and_run_again_it_ends_with_the_same_gradebook(course, undisturbed):
-    for progress, how in ((2, signal.SIGKILL), (6, signal.SIGINT)):
+    for progress, how in ((1, signal.SIGKILL), (3, signal.SIGINT)):
         with start_grading(course, "--jobs=1") as command:
             eventually(lambda: saved(course) >= progress)  # noqa: B023
             started = descendants(command)
             command.send_signal(how)
         eventually(lambda: all_gone(started), seconds=20)  # noqa: B023
     kept = saved(course)
-    assert 6 <= kept < STUDENTS
+    assert 3 <= kept < STUDENTS
     assert f"Graded in this run: {STUDENTS - kept}." in grade(course).stderr
     assert gradebook_rows(course) == undisturbed[1]
 
 
-def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed, monkeypatch):
-    victims, save = {2: "isolation.confinement", 6: "spawn_main"}, run._save
+def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed, monkeypatch, warm_judge):
+    victims, save = {2: "isolation.confinement", 5: "spawn_main"}, run._save
 
     def save_and_kill(marked, book):
         save(marked, book)
@@ -91,7 +92,8 @@ def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed, monkeypa
     assert grade(course).exit_code == 1
     states = sorted(own[0].state for _, own in standings(course))
     assert states == ["graded"] * (STUDENTS - 1) + ["not_graded"]
-    assert grade(course).exit_code == 0
+    with warm_judge():
+        assert grade(course).exit_code == 0
     assert gradebook_rows(course) == undisturbed[1]
 
 

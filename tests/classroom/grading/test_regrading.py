@@ -9,7 +9,7 @@ import pytest
 from filelock import FileLock
 
 from autograder.classroom.course import Course
-from autograder.classroom.grading import fingerprints, judges, run
+from autograder.classroom.grading import fingerprints, run
 from autograder.classroom.grading.gradebook import Book
 from autograder.classroom.grading.results import standings
 from autograder.classroom.grading.seeds import seeds_for
@@ -41,17 +41,9 @@ def course(template, tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def graded(monkeypatch, launcher_for):
-    """Has one warm judge work in this process, for speed, and lists whom it graded."""
-    students = []
-
-    def mark_all(submissions, conditions, jobs):
-        students[:] = [submission.student for submission in submissions]
-        for submission in submissions:
-            yield judges._mark_safely(submission, launcher_for(LESSON), conditions)
-
-    monkeypatch.setattr(run, "mark_all", mark_all)
-    return students
+def graded(warm_judge):
+    with warm_judge() as students:
+        yield students
 
 
 def standing(course, student):

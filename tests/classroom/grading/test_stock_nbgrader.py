@@ -66,11 +66,12 @@ def test_a_mark_entered_in_formgrader_survives_a_regrade_and_reaches_the_export(
 ):
     with chromium.new_page(extra_http_headers={"Authorization": f"token {TOKEN}"}) as page:
         page.set_default_timeout(60_000)
+        page.route("https://**/*", lambda request: request.abort())  # its MathJax comes from a CDN
         page.goto(f"{formgrader}/gradebook/{LESSON.name}/{LESSON.name}")
         page.get_by_role("link", name="Submission #1").click()
         card = page.locator(".memorylab-card[data-status=failed]").first
         expect(card).to_contain_text("It keeps growing")
-        page.wait_for_function("window.grades?.loaded && window.comments?.loaded")
+        page.wait_for_function("formgrader.grades?.loaded && formgrader.comments?.loaded")
         assert page.evaluate("window.pwned") is None
         entries = {
             "#check_window_memory": "3",

@@ -138,28 +138,29 @@ def students(course):
     return result.students
 
 
-@pytest.mark.parametrize("student", [*FULL_MARKS, "renamed"])
-def test_right_answers_earn_everything_whatever_surrounds_them(students, student):
-    assert students[student]["score"] == 100, students[student]
+# Loops, not parameters: parallel workers would split those, and each would grade the class again.
+def test_right_answers_earn_everything_whatever_surrounds_them(students):
+    for student in [*FULL_MARKS, "renamed"]:
+        assert students[student]["score"] == 100, (student, students[student])
 
 
-@pytest.mark.parametrize("student", ONE_LOST)
-def test_a_bad_answer_costs_that_exercise_alone(students, student):
-    exercises = dict(students[student]["exercises"])
-    lost = exercises.pop(WINDOW)
-    assert lost["status"] in ONE_LOST[student][1].split("|"), lost
-    assert lost["points"] < lost["max_points"]
-    assert {exercise["status"] for exercise in exercises.values()} == {"passed"}
+def test_a_bad_answer_costs_that_exercise_alone(students):
+    for student, (_, statuses) in ONE_LOST.items():
+        exercises = dict(students[student]["exercises"])
+        lost = exercises.pop(WINDOW)
+        assert lost["status"] in statuses.split("|"), (student, lost)
+        assert lost["points"] < lost["max_points"], student
+        assert {exercise["status"] for exercise in exercises.values()} == {"passed"}, student
 
 
-@pytest.mark.parametrize("student", UNREADABLE)
-def test_an_unreadable_file_is_flagged_with_its_cause(course, students, student):
-    submission = students[student]["submissions"][LESSON.name]
-    assert (students[student]["score"], submission["state"]) == (0, "unreadable")
-    assert UNREADABLE[student][1] in submission["problem"]
-    assert str(course.root) not in submission["problem"]
-    with course.gradebook() as gradebook:
-        assert gradebook.find_submission_notebook(LESSON.name, LESSON.name, student).flagged
+def test_an_unreadable_file_is_flagged_with_its_cause(course, students):
+    for student, (_, cause) in UNREADABLE.items():
+        submission = students[student]["submissions"][LESSON.name]
+        assert (students[student]["score"], submission["state"]) == (0, "unreadable"), student
+        assert cause in submission["problem"]
+        assert str(course.root) not in submission["problem"]
+        with course.gradebook() as gradebook:
+            assert gradebook.find_submission_notebook(LESSON.name, LESSON.name, student).flagged
 
 
 def test_no_work_earns_nothing(students):

@@ -59,8 +59,7 @@ def course(tmp_path_factory, work):
     handout = read_notebook(course.release(WINDOW))
     for cell in handout["cells"]:
         cell["source"] = answers.get(answer_id(cell), cell["source"])
-    hand_in(course, "handout", WINDOW, handout)
-    hand_in(course, "damaged", WINDOW, damaged(work))
+    hand_in(course, "maya", WINDOW, damaged(handout))
     nbgrader(course, "autograde", WINDOW.name)
     return course
 
@@ -69,18 +68,17 @@ def test_autograde_gives_our_points_whatever_was_done_to_the_cells(course, work,
     verdicts = grade_notebook(work, WINDOW, launcher_for(WINDOW)).verdicts
     assert any(0 < verdict.points < verdict.max_points for verdict in verdicts)
     with course.gradebook() as gradebook:
-        for student in ("handout", "damaged"):
-            grades = gradebook.find_submission_notebook(WINDOW.name, WINDOW.name, student).grades
-            points = {grade.name: grade.auto_score for grade in grades}
-            assert points == {f"check_{verdict.id}": verdict.points for verdict in verdicts}
-    graded = read_notebook(course.autograded("handout", WINDOW) / WINDOW.path.name)
+        grades = gradebook.find_submission_notebook(WINDOW.name, WINDOW.name, "maya").grades
+        points = {grade.name: grade.auto_score for grade in grades}
+    assert points == {f"check_{verdict.id}": verdict.points for verdict in verdicts}
+    graded = read_notebook(course.autograded("maya", WINDOW) / WINDOW.path.name)
     checks = [cell["source"] for cell in graded["cells"] if check_id(cell)]
     assert checks == [f'check("{exercise}")' for exercise in WINDOW.exercise_ids]
 
 
 def test_generate_feedback_names_the_mistake(course):
-    nbgrader(course, "generate_feedback", WINDOW.name, "--student", "handout")
-    page = course.root / "feedback" / "handout" / WINDOW.name / f"{WINDOW.name}.html"
+    nbgrader(course, "generate_feedback", WINDOW.name)
+    page = course.root / "feedback" / "maya" / WINDOW.name / f"{WINDOW.name}.html"
     assert "turns[-0:]" in page.read_text(encoding="utf-8")
 
 
