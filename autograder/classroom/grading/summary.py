@@ -52,7 +52,7 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
     if as_json:
         click.echo("\n}}")
     for path in _misplaced(course):
-        advice = f"belongs in a folder like submitted/<student>/{lessons[0].name}/"
+        advice = "belongs in submitted/<student>/<lesson>/, with <lesson> named as in source/"
         click.echo(printable(f"Not graded: {path} {advice}."), err=as_json)
     if lessons[1:] and not as_json:
         click.echo(f"Totals are over lessons {', '.join(x.number for x in lessons)}.")
@@ -64,7 +64,7 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
 def _scores(course: Course, student: str, own: list[Standing], report: StudentReport) -> str:
     """In mid-term the total is low for everyone, so each lesson's own score stands beside it."""
     if all(standing.state == "missing" for standing in own):
-        return "nothing handed in"
+        return "nothing to grade"
     alone = [
         f"{standing.graded.lesson.number}: {figure(total)}"
         for standing in own

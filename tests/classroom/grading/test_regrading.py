@@ -97,7 +97,7 @@ def test_a_notebook_placed_by_hand_is_graded_under_any_name(course):
 def test_in_mid_term_each_lessons_own_score_is_printed(course):
     lms.run("init", course.root, "--lessons=2-3")
     absent, _, maya, over, *_ = lms.run("grade", course.root).stdout.splitlines()
-    assert (absent, over) == ("absent: nothing handed in", "Totals are over lessons 02, 03.")
+    assert (absent, over) == ("absent: nothing to grade", "Totals are over lessons 02, 03.")
     assert maya.endswith("not yet a pass (lesson 03: 100)")
 
 
