@@ -3,7 +3,7 @@
 #
 # Every memory so far forgets something. A window forgets last week, a summary forgets the details, and a search forgets what was said a moment ago.
 #
-# You will join all three in one memory, put a support bot in front of it, and race it against everything else in the course. Allow two sittings of 45 minutes.
+# You will join all three in one memory, put a support bot in front of it, and race it against everything else in the course. Allow two sittings of about an hour.
 
 # %%
 import hashlib
@@ -161,7 +161,7 @@ from memorylab.widgets.capstone_steps import lending
 lending(lend_to_neighbours)
 
 # %% [markdown]
-# Set both sliders to 0, and the answer scores no more than "Enjoy the fresher coffee!". Raise the first, and it climbs to second place. At 100 the lender is lost among its borrowers.
+# Set both sliders to 0, and the answer scores no more than "Enjoy the fresher coffee!". Raise the first, and it climbs to joint second place. At 100 the lender is lost among its borrowers.
 #
 # The default lends as much at two steps as at one. One step away is the reply, and two steps away is the same speaker, often still on the same subject.
 
@@ -268,7 +268,7 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # |---|---|
 # | Request | A new list: the system prompt first, the question last, and no tool call parted from its result. |
 # | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. You may raise if the system prompt and the question alone do not fit. |
-# | Working | The two newest turns of the open conversation, whole and word for word, when they fit the share that you give this layer. If only one fits, the newer. |
+# | Working | The two newest turns of the open conversation, whole and word for word, when they fit this layer's share: a quarter of the budget or more, as you choose. If only one fits, the newer. |
 # | Episodic | `end_session()` closes a conversation. `summarize("", messages)` gives its summary. A question about that conversation, or the one before it, gets its summary. Closing twice in a row does no harm. |
 # | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. |
 # | Updates | When a fact has changed, the request carries the newer statement. |
@@ -448,10 +448,10 @@ playground(SupportBot, ThreeLayerMemory)
 # %% [markdown]
 # Four things to try:
 #
-# 1. As Maya, ask "What is my warranty claim number?", then "How long do refunds take?". Watch the tokens move between her past and the documents.
+# 1. As Maya, ask "Which claim did you open?", then "Do you accept Visa?". Which layer supplies each answer?
 # 2. Tell the bot something new. Press **Say goodbye** and **Restart the bot**, then ask about it.
 # 3. Become the **Stranger**, and ask for Maya's claim number.
-# 4. Ask "What is my cat called?", and open **Read the whole request**. Did the memory fail, or the model? The practice model can only match words.
+# 4. As Maya, ask "How long do refunds take?", then "What is my cat called?". The practice model can only match words, and gets both wrong. Open **Read the whole request** each time: did the memory fail, or the model? She once mentioned "our tabby, Mochi".
 
 # %% [markdown]
 # ## The arena
@@ -470,10 +470,10 @@ arena(ThreeLayerMemory)
 #
 # 1. The buffer recalls everything. What does it pay?
 # 2. Compare **Keywords** and **Vectors** on paraphrases, and both with **Window** on follow-ups.
-# 3. Drop the **Budget** to 250. Three layers have fixed costs, and in so small a budget plain search can win.
+# 3. Drop the **Budget** to 250. Three layers have fixed costs, and in so small a budget plain search can win. At 1,000 the course's memory leaves tokens unspent, because it drops what looks unrelated. Which column pays for that?
 # 4. Choose Budi, who writes in Indonesian. What has become of the English model's vectors?
 #
-# A customer has only about 20 questions, so one question moves their score by 5 points. Trust the large gaps.
+# A customer has only about 20 questions, so one question moves their score by about 5 points. Trust the large gaps.
 
 # %% [markdown]
 # ### Your own conversations

@@ -20,7 +20,8 @@ from memorylab.widgets.canvas import (
 )
 
 YOURS = "Yours"
-_CHART = (56, 74, 640, 240)
+_CHART = (56, 74, 505, 240)
+_LABEL_ROW = 13
 _TABLE_TOP, _ROW, _FIRST_KIND, _MOST_KINDS = 364, 20, 300, 6
 _MARKS = "✗: a request broke the budget. !: an old fact was sent without its update."
 
@@ -75,15 +76,18 @@ def _draw_chart(canvas: Canvas, standings: Standings, budget: int, follow: str) 
 
 
 def _label_lines(canvas: Canvas, ends: dict[str, Point], colours: dict[str, str]) -> None:
-    """Each name beside the end of its line, moved down until it covers no other."""
-    placed: list[Point] = []
-    for name, (x, y) in sorted(ends.items(), key=lambda end: end[1][1]):
-        x = min(x + 8, WIDTH - MARGIN - 6.5 * len(name))
-        y += 4 if x > ends[name][0] else 15
-        while any(abs(x - at) < 110 and abs(y - level) < 12 for at, level in placed):
-            y += 2
-        placed.append((x, y))
-        canvas.text(x, y, name, size=11, colour=colours.get(name, FAINT), bold=name in colours)
+    """The names in a column beside the chart, where no line crosses them, each tied to its end."""
+    left, top, width, height = _CHART
+    level = 0.0
+    for rank, (name, (x, y)) in enumerate(sorted(ends.items(), key=lambda end: end[1][1])):
+        lowest = top + height - _LABEL_ROW * (len(ends) - 1 - rank)
+        level = min(max(y, level + _LABEL_ROW), lowest)
+        colour = colours.get(name, FAINT)
+        tie = [(x + 5, y), (left + width, y), (left + width + 20, level)]
+        canvas.line(tie, colour=colour, width=0.4)
+        canvas.text(
+            left + width + 24, level + 4, name, size=11, colour=colour, bold=name in colours
+        )
 
 
 def _draw_table(canvas: Canvas, results: dict[str, Result], follow: str) -> float:

@@ -6,13 +6,18 @@ from dataclasses import replace
 import pytest
 
 from memorylab import BufferMemory, ThreeLayerMemory, WindowMemory, assistant, text_of, user
-from memorylab.arena.contest import play
+from memorylab.arena.contest import play, replay
 from memorylab.arena.entrants import ENTRANTS
 from memorylab.arena.history import History, Question
 from memorylab.embeddings import practice_vectors
 from memorylab.errors import BadInput
+from memorylab.layers.front_desk import BUDGET
 from memorylab.messages import flatten
+from memorylab.model.client import connect
+from memorylab.shop.conversations import SYSTEM_PROMPT
+from memorylab.shop.knowledge import knowledge_base
 from memorylab.shop.returning import CUSTOMERS, returning_customer
+from memorylab.summarisers import practice_summarize
 from memorylab.widgets.arena import arena, play_everyone
 from memorylab.widgets.blind_spots import blind_spots
 
@@ -66,6 +71,24 @@ def test_with_the_real_model_each_simple_strategy_fails_where_three_layers_do_no
 def test_each_memory_in_the_opening_picture_misses_a_question():
     marks = re.findall("[✓✗]", blind_spots(returning_customer("maya")).svg)
     assert "".join(marks) == "✓✗✗" + "✓✓✗" + "✗✓✓"
+
+
+def test_the_playgrounds_suggested_questions_go_as_the_lesson_says(tmp_path):
+    documents = [article.document for article in knowledge_base()]
+    memory = ThreeLayerMemory(
+        SYSTEM_PROMPT, practice_summarize, BUDGET, "maya", tmp_path, documents
+    )
+    replay(returning_customer("maya"), memory)
+
+    def recalled_and_answered(question, evidence):
+        request = memory.context(question)
+        reply = connect().chat.completions.create(model="gpt-4o", messages=request)
+        return evidence in str(request), evidence in reply.choices[0].message.content
+
+    assert recalled_and_answered("Which claim did you open?", "WR-2291") == (True, True)
+    assert recalled_and_answered("Do you accept Visa?", "Mastercard") == (True, True)
+    assert recalled_and_answered("How long do refunds take?", "five working days") == (True, False)
+    assert recalled_and_answered("What is my cat called?", "Mochi") == (False, False)
 
 
 def test_the_arena_enters_a_learners_memory_or_says_why_not():

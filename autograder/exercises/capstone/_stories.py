@@ -277,10 +277,13 @@ def tools(rng: Random) -> Case:
             newest = story.say("And in red?", f"Only {story.code('D')}.")
             why = "It is in the two newest turns, and one has four messages. Count whole turns."
             story.ask("Why so few?", "working", [f"Where is order {order}?", *newest], why)
-    ticket = story.end("courier")
+    ticket = story.end("courier", cue=slice(-1, None))
     story.do("end")
     story.ask("Has my order shipped?")
-    why = "Only her summary holds it. Does a second `end_session` in a row wipe it?"
+    why = (
+        "Only her summary holds it. Does her very first turn reach `summarize`? Does a second "
+        "`end_session` in a row wipe the result?"
+    )
     story.ask("What was the courier complaint outcome?", "episodic", [ticket], why)
     call = "Maya's turns hold tool calls, whose `content` is None. Then she says goodbye twice."
     return story.case("tools", call)
