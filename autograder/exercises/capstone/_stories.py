@@ -285,8 +285,8 @@ def tools(rng: Random) -> Case:
         "`end_session` in a row wipe the result?"
     )
     story.ask("What was the courier complaint outcome?", "episodic", [ticket], why)
-    call = "Maya's turns hold tool calls, whose `content` is None. Then she says goodbye twice."
-    return story.case("tools", call)
+    about = "Maya's turns hold tool calls, whose `content` is None. Then she says goodbye twice."
+    return story.case("tools", about)
 
 
 STORIES = (layers, restart, isolation, crowded, giants, tools)
