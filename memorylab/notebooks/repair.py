@@ -193,7 +193,7 @@ def _damage(matches: list[Match], master: list[Cell], submitted: Notebook) -> li
         elif len(copies) > 1:
             notes.append(f"resolved {len(copies)} cells for {what}")
         elif grade_id(copies[0]) != grade_id(original):
-            notes.append(f"recognised {what} without its metadata")
+            notes.append("recognised cells that had lost their metadata")
         elif copies[0]["metadata"].get("tags") or copies[0]["cell_type"] != "code":
             notes.append(f"reset the tags and type of {what}")
         elif check_id(original) and copies[0]["source"].split() != original["source"].split():
