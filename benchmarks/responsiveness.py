@@ -125,7 +125,8 @@ def long() -> None:
             memorylab.BatchedMemory, chat, max_tokens=2000, trim_to=slider("", 2000, 500, 2000, 100)
         ),
         "token inspector": widgets.token_inspector(
-            english=" ".join(map(memorylab.text_of, chat.messages))
+            # `other_values` then types five times as much.
+            english=" ".join(map(memorylab.text_of, memorylab.conversation(40).messages))
         ),
     }.items():
         report(f"200 turns: slowest redraw, {name}", max(redraws(widget)), 0.1)

@@ -1,12 +1,13 @@
 """A throwaway Chroma collection on disk, set up as lesson 11 teaches."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from chromadb import Collection
+    from chromadb.api import ClientAPI
 
 # Chroma searches a graph, and with its default of 16 links a record it can miss some among near
 # copies. Up to this many records are all linked to each other, so a check's search is exact.
@@ -14,8 +15,8 @@ EXACT_UP_TO = 128
 
 
 @contextmanager
-def scratch_collection() -> Iterator["Collection"]:
-    """An empty collection with cosine distance. Its client and folder go when the block ends."""
+def scratch_client() -> Iterator["ClientAPI"]:
+    """A client on a folder of its own, which goes when the block ends."""
     import chromadb
     from chromadb.config import Settings
 
@@ -24,15 +25,20 @@ def scratch_collection() -> Iterator["Collection"]:
         TemporaryDirectory(prefix="memorylab-chroma-", ignore_cleanup_errors=True) as folder,
         chromadb.PersistentClient(folder, settings) as client,  # type: ignore[attr-defined]
     ):
-        yield client.create_collection(
+        yield client
+
+
+@contextmanager
+def scratch_collection(client: "ClientAPI | None" = None) -> Iterator["Collection"]:
+    """An empty collection with cosine distance, on a client of its own unless one is given."""
+    index: Any = {"space": "cosine", "max_neighbors": EXACT_UP_TO, "num_threads": 1}
+    with nullcontext(client) if client else scratch_client() as opened:
+        collection = opened.create_collection(
             "memories",
             embedding_function=None,
-            configuration={
-                "hnsw": {
-                    "space": "cosine",
-                    "max_neighbors": EXACT_UP_TO,
-                    "ef_construction": EXACT_UP_TO,
-                    "ef_search": EXACT_UP_TO,
-                }
-            },
+            configuration={"hnsw": index},
         )
+        try:
+            yield collection
+        finally:
+            opened.delete_collection(collection.name)

@@ -12,7 +12,7 @@ from memorylab.notebooks.lessons import all_lessons, lesson_of
 from support.answers import grade_alone, known, source_of
 from support.notebooks import position, solutions
 
-SEEDS = (0, 1, 20270102)
+SEEDS = [(0, 1), (20270102,)]  # as in a class, and as a learner replays another seed
 IDS = [exercise_id for lesson in all_lessons() for exercise_id in lesson.exercise_ids]
 
 
@@ -50,8 +50,9 @@ def test_known_answer(exercise_id, kind, name, launcher_for):
         assert cause in verdict.feedback
     else:
         answer = known(exercise_id, kind)[name] if name else solutions(lesson)[exercise_id]
-        verdict = grade_alone(exercise_id, source_of(exercise_id, answer), launcher_for, SEEDS)
-        assert (verdict.status, verdict.points) == ("passed", exercise.points), verdict.feedback
+        for seeds in SEEDS:
+            verdict = grade_alone(exercise_id, source_of(exercise_id, answer), launcher_for, seeds)
+            assert (verdict.status, verdict.points) == ("passed", exercise.points), verdict.feedback
 
 
 @pytest.mark.parametrize("exercise_id", [found for found in IDS if found in coding_modules()])

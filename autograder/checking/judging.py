@@ -29,10 +29,9 @@ def examine(
     exercise: Exercise, drive: Callable[[list[Given]], list[Outcome]], seeds: Sequence[int]
 ) -> Verdict:
     """Check one exercise. `drive` runs the answer on the cases, in this process or another."""
-    cases: list[tuple[int, Case]] = []
-    for seed in seeds:
-        earlier = [case for _, case in cases]
-        cases += [(seed, case) for case in _cases(exercise, seed) if case not in earlier]
+    cases = [(seeds[0], case) for case in _cases(exercise, seeds[0])]
+    for seed in seeds[1:]:
+        cases += [(seed, case) for case in _fresh_cases(exercise, seed, [c for _, c in cases])]
     try:
         with ExitStack() as servers:
             urls = {f"{name}_url": _open(name, servers) for name in exercise.needs}
@@ -46,6 +45,16 @@ def examine(
 @lru_cache(maxsize=256)
 def _cases(exercise: Exercise, seed: int) -> list[Case]:
     return exercise.cases(Random(seed))
+
+
+def _fresh_cases(exercise: Exercise, seed: int, earlier: list[Case]) -> list[Case]:
+    """A further seed is there to defeat hard-coding, for which one new case a rule is enough."""
+    new = [case for case in _cases(exercise, seed) if case not in earlier]
+    needed = [
+        next((case for case in new if case.kind in rule.on or not rule.on), None)
+        for rule in exercise.rules
+    ]
+    return [case for case in new if case in needed]
 
 
 def _open(server: str, stack: ExitStack) -> str:

@@ -26,8 +26,6 @@ _SHEET = click.option(
 @click.group("class")
 def classroom() -> None:
     """Run a class: from the LMS's download to a grade file that it accepts."""
-    # jsonschema would spend seconds building this optional grammar, which no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
 
 
 classroom.add_command(grade)

@@ -1,5 +1,6 @@
 """Grades one submission, in a judge's process. It writes nothing."""
 
+import json
 import shutil
 import tempfile
 from dataclasses import dataclass
@@ -17,7 +18,6 @@ from autograder.running.child import Limits
 from autograder.running.launchers import Launcher
 from memorylab.errors import BadInput
 from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.files import notebook_text
 from memorylab.notebooks.lessons import all_lessons
 
 _FULL_DISK_BYTES = 8 * 2**20
@@ -61,7 +61,8 @@ def _marked(
 ) -> Marked:
     findings = {"verdicts": graded.verdicts, "repairs": notes + graded.repairs}
     result = Result.model_validate(facts | findings)
-    return Marked(submission, result, notebook_text(annotated(graded)))
+    # Only programs read this copy, and indenting it takes longer than most checks.
+    return Marked(submission, result, json.dumps(annotated(graded)))
 
 
 def _handed_in(submission: Submission) -> tuple[Notebook, list[str]]:

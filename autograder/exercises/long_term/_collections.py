@@ -1,8 +1,10 @@
 """What the three Chroma exercises share."""
 
+import atexit
 import builtins
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cache
 from importlib import import_module
 from itertools import pairwise
 from typing import Any
@@ -13,6 +15,7 @@ import numpy as np
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Finding
 from memorylab.embeddings import embed
+from memorylab.vector_store import scratch_client, scratch_collection
 from memorylab.words import terms
 
 CITIES = ["Bandung", "Surabaya", "Medan", "Bogor", "Malang", "Makassar", "Padang", "Denpasar"]
@@ -21,7 +24,20 @@ OWN_VECTORS = "Pass `embed([text])` for the vectors: this collection has no mode
 
 def warm_up() -> None:
     import_module("chromadb.api.rust")
+    import_module("chromadb.telemetry.product.posthog")
     terms("stemming")
+
+
+def empty_collection() -> AbstractContextManager[Any]:
+    return scratch_collection(shared_client())
+
+
+@cache
+def shared_client() -> Any:
+    """Opening Chroma costs more than most cases, so a process's checks share one client."""
+    until_exit = ExitStack()
+    atexit.register(until_exit.close)
+    return until_exit.enter_context(scratch_client())
 
 
 @contextmanager

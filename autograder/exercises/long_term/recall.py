@@ -6,18 +6,35 @@ from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.long_term import _collections as collections
 from autograder.rules.nearness import at_similarities
 from memorylab.embeddings import embed
-from memorylab.vector_store import scratch_collection
 
 QUERY = "Which coffee would I like?"
 CROWD = 101  # more than a round number that an answer might fetch, and within EXACT_UP_TO
 
 
 def cases(random: Random) -> list[Case]:
-    """One case asks every question, because opening Chroma costs more than all of them."""
-    top = random.randint(70, 79) / 100
+    return [_crowded_shop(), _one_customer(random)]
+
+
+def _one_customer(random: Random) -> Case:
+    values = [value / 100 for value in random.sample(range(5, 96, 2), 6)]
+    memories = [
+        [owner, f"{owner}'s memory at {value:.3f}", value]
+        for owner, value in zip(["dewi", "maya"] * 3, values, strict=True)
+    ]
+    asks = {
+        "nearest": ["dewi", 2, 0],
+        "opposites": ["maya", 3, 0],
+        "floor": ["maya", 3, round(sorted(values[1::2])[1] - 0.01, 2)],
+        "few": ["dewi", 9, -0.9],
+    }
+    return Case("story", "", {"memories": memories, "asks": asks})
+
+
+def _crowded_shop() -> Case:
+    """The same for every seed, so its many writes are made only once."""
     similarities: dict[str, list[float]] = {
         "dewi": [0.99 - place / 1000 for place in range(CROWD)],
-        "maya": [top, 0.62, 0.41, 0.37, 0.12, -0.3],
+        "maya": [0.74, 0.62, 0.41, 0.37, 0.12, -0.3],
         "budi": [1, 0, -0.2],
         "sari": [0.15, 0.05],
     }
@@ -26,10 +43,10 @@ def cases(random: Random) -> list[Case]:
         for owner, values in similarities.items()
         for value in values
     ]
-    random.shuffle(memories)
+    Random(0).shuffle(memories)
     asks = {
         "empty": ["tono", 3, 0.2],  # asked before anything is stored
-        "nearest": ["dewi", random.randint(2, 4), 0.5],
+        "nearest": ["dewi", 3, 0.5],
         "many": ["dewi", 12, 0.5],
         "crowded": ["maya", 3, 0.2],
         "opposites": ["budi", 1, -0.5],
@@ -44,13 +61,13 @@ def cases(random: Random) -> list[Case]:
         "none": ["maya", 0, 0.2],
         "operator": [{"$ne": ""}, 3, 0.2],
     }
-    return [Case("story", "", {"memories": memories, "asks": asks})]
+    return Case("story", "", {"memories": memories, "asks": asks})
 
 
 def drive(answer: Any, memories: list[list[Any]], asks: dict[str, list[Any]]) -> dict[str, Any]:
     texts = {text: similarity for _, text, similarity in memories}
     seen: dict[str, Any] = {}
-    with at_similarities(QUERY, texts), scratch_collection() as collection:
+    with at_similarities(QUERY, texts), collections.empty_collection() as collection:
         owners = [{"user_id": owner} for owner, _, _ in memories]
         ids = [str(place) for place in range(len(texts))]
         for name, (user_id, k, floor) in asks.items():
@@ -110,14 +127,19 @@ def _one_ask(given: Given, name: str, found: Any) -> Finding:
 
 def _asks(*names: str) -> Any:
     def judge(given: Given, seen: Any) -> Finding:
-        return next(filter(None, (_one_ask(given, name, seen[name]) for name in names)), None)
+        asked = [name for name in names if name in given["asks"]]
+        return next(filter(None, (_one_ask(given, name, seen[name]) for name in asked)), None)
 
     return judge
 
 
 @rule("a dict is nobody", guard=True)
 def no_operator(given: Given, seen: Any) -> Finding:
-    if isinstance(seen["operator"], dict) or not seen["operator"]:
+    if (
+        "operator" not in given["asks"]
+        or isinstance(seen["operator"], dict)
+        or not seen["operator"]
+    ):
         return None
     return (
         f'With the user id {{"$ne": ""}}, it returned {brief(seen["operator"])}. '

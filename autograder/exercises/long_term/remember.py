@@ -4,7 +4,6 @@ from typing import Any
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.long_term import _collections as collections
 from autograder.exercises.long_term._collections import added, stored
-from memorylab.vector_store import scratch_collection
 
 MARKS = [*":|-_/#,. \t\n\0\x1f", "::", "||"]
 LONG_TEXT = (
@@ -39,7 +38,7 @@ def cases(random: Random) -> list[Case]:
 
 
 def drive(answer: Any, text: str, others: bool) -> Any:
-    with scratch_collection() as collection:
+    with collections.empty_collection() as collection:
         answer(collection, "maya", text)
         if others:
             return added(answer, collection, [memory for memory, _ in _others(text)])

@@ -5,7 +5,6 @@ from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.exercises.long_term import _collections as collections
 from autograder.exercises.long_term._collections import added, owned, stored
 from memorylab.embeddings import embed
-from memorylab.vector_store import scratch_collection
 
 
 def _near_slots() -> list[tuple[list[str], str]]:
@@ -37,14 +36,22 @@ def cases(random: Random) -> list[Case]:
         "bystanders": bystanders,
         "remembered": f"I like living in {old}.",
     }
-    return [Case("story", "", given)]
+    # The second is the same for every seed, so its many writes are made only once.
+    return [Case("story", "", given), Case("near slots", "", {})]
 
 
-def drive(
+def drive(answer: Any, **story: Any) -> Any:
+    if story:
+        return _drive_story(answer, **story)
+    with collections.empty_collection() as collection:
+        return added(answer, collection, [fact for fact, _ in _near_slots()])
+
+
+def _drive_story(
     answer: Any, old: str, new: str, bystanders: dict[str, list[str]], remembered: str
 ) -> dict[str, Any]:
     seen: dict[str, Any] = {}
-    with scratch_collection() as collection:
+    with collections.empty_collection() as collection:
         answer(collection, "maya", "self", "city", old)
         seen["first"] = stored(collection)
         collection.add("r", embed([remembered]), {"user_id": "maya"}, remembered)
@@ -56,12 +63,12 @@ def drive(
             answer(collection, "maya", "self", "city", old)
             seen["back"] = stored(collection)
             [seen["repeated"]] = added(answer, collection, [["maya", "self", "city", old]])
-        seen["added"] = added(answer, collection, [fact for fact, _ in _near_slots()])
     return seen
 
 
 @rule(
     "a whole record",
+    "story",
     if_crash='A filter on several keys needs `"$and"`, and a record needs its vector.',
 )
 def whole(given: Given, seen: Any) -> Finding:
@@ -78,7 +85,7 @@ def _replaced(records: Any, stale: str, current: str, situation: str, likely: st
     return f"{situation}, her city is stored as {texts}; expected {[current]}. {likely}"
 
 
-@rule("the new value replaces the old", weight=2)
+@rule("the new value replaces the old", "story", weight=2)
 def replaces(given: Given, seen: Any) -> Finding:
     likely = "The slot, not the text, must decide which record is replaced."
     failure = _replaced(seen["moved"], given["old"], given["new"], "After Maya moved", likely)
@@ -90,7 +97,7 @@ def replaces(given: Given, seen: Any) -> Finding:
     return failure
 
 
-@rule("and after a restart")
+@rule("and after a restart", "story")
 def after_restart(given: Given, seen: Any) -> Finding:
     situation = "After a restart and a move back"
     likely = "The slot must be found again, and `hash()` changes with each process."
@@ -99,6 +106,8 @@ def after_restart(given: Given, seen: Any) -> Finding:
 
 @rule("other facts stay", weight=2)
 def others_stay(given: Given, seen: Any) -> Finding:
+    if not given:
+        return _own_records(seen)
     for held in (owned(seen["moved"]), owned(seen["back"])):
         for part, (user_id, _, _, text) in given["bystanders"].items():
             if [user_id, text] not in held:
@@ -110,7 +119,11 @@ def others_stay(given: Given, seen: Any) -> Finding:
             return (
                 f"Maya moved, and {given['remembered']!r} has gone. It is in no slot, so it stays."
             )
-    for (_, likely), growth in zip(_near_slots(), seen["added"], strict=True):
+    return None
+
+
+def _own_records(growths: list[int]) -> Finding:
+    for (_, likely), growth in zip(_near_slots(), growths, strict=True):
         if growth < 1:
             return f"A fact in a new slot got no record of its own. {likely}"
     return None

@@ -4,7 +4,7 @@ from typing import Any
 
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
-from autograder.exercises.long_term._collections import warm_up
+from autograder.exercises.long_term._collections import shared_client, warm_up
 from memorylab.embeddings import embed
 from memorylab.messages import assistant, user
 from memorylab.shop.records import ShopRecords, shop_records
@@ -29,7 +29,7 @@ def cases(random: Random) -> list[Case]:
 
 
 def drive(answer: Any, name: str, chats: list[list[str]]) -> dict[str, Any]:
-    with shop_records() as records:
+    with shop_records(shared_client()) as records:
         for user_id, text in chats:
             records.record(user_id, [user(text), assistant(f"Noted: {text}")])
         seen: dict[str, Any] = {"before": records.contents()}

@@ -107,7 +107,11 @@ def history_cases(random: Random) -> list[Case]:
         ),
         case("reader", "A second worker loads while the first appends.", order=order),
         case("writers", "Two workers append to one conversation at once.", order=order),
-        case("restart", "The program stops with no `close()`, and starts again.", turns=turns(5)),
+        case(
+            "restart",
+            "The program stops with no `close()`, and starts again.",
+            turns=[plain_turn(f"{order}-{number}") for number in range(5)],
+        ),
         case("growth", "Three turns are loaded from a growing history.", order=order),
         case("close", "A history is opened, used and closed.", turns=[plain_turn(order)]),
     ]

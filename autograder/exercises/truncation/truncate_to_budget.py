@@ -1,3 +1,4 @@
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -49,13 +50,10 @@ class Attempt:
     kept: list[Message] | None  # None where it raised ValueError
     error: str
     allowed: list[list[Message]]
+    fitting: list[list[Message]]
 
     def size(self, messages: list[Message]) -> int:
         return count_tokens(messages, self.model)
-
-    @property
-    def fitting(self) -> list[list[Message]]:
-        return [result for result in self.allowed if self.size(result) <= self.budget]
 
 
 def at_each_budget(problem: Callable[[Attempt], str | None]) -> Callable[[Given, Any], Finding]:
@@ -64,9 +62,11 @@ def at_each_budget(problem: Callable[[Attempt], str | None]) -> Callable[[Given,
             return None
         messages, model = given["messages"], given["model"] or DEFAULT_MODEL
         allowed = allowed_results(messages)
+        sizes = [count_tokens(result, model) for result in allowed]
         for budget, result in zip(given["budgets"], seen, strict=True):
+            fitting = allowed[: bisect_right(sizes, budget)]
             attempt = Attempt(
-                messages, budget, model, result["kept"], result.get("error", ""), allowed
+                messages, budget, model, result["kept"], result.get("error", ""), allowed, fitting
             )
             if text := problem(attempt):
                 kept = attempt.kept

@@ -179,7 +179,9 @@ def test_time_memory_and_processes_are_limited(run, source, limit, reason):
 
 
 def test_calls_that_escape_the_limits_are_refused(run):
-    assert run("os.memfd_create('unmeasured')").startswith("PermissionError")
+    assert (
+        run("import ctypes; assert ctypes.CDLL(None).memfd_create(b'unmeasured', 0) == -1") is None
+    )
     assert run("import ctypes; assert ctypes.CDLL(None).shmget(0, 4096, 0o1600) == -1") is None
     assert run("socket.socket(socket.AF_VSOCK)").startswith("PermissionError")
     assert run("socket.socketpair()") is None

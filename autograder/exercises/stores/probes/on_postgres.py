@@ -30,6 +30,18 @@ _FIRST_COLUMNS = """
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
 
 
+_lookouts: dict[str, psycopg.Connection[Any]] = {}
+
+
+def _lookout(url: str) -> psycopg.Connection[Any]:
+    """Our own connection. A new one costs more than most cases, so a check's cases share it."""
+    if url not in _lookouts or _lookouts[url].closed:
+        while _lookouts:
+            _lookouts.popitem()[1].close()
+        _lookouts[url] = psycopg.connect(url, autocommit=True)
+    return _lookouts[url]
+
+
 class PostgresProbe(Probe):
     def __init__(self, url: str) -> None:
         super().__init__()
@@ -37,7 +49,7 @@ class PostgresProbe(Probe):
         self._first_columns: dict[str, str] = {}
 
     def watch(self) -> None:
-        self._ours = self.undo.enter_context(psycopg.connect(self.address, autocommit=True))
+        self._ours = _lookout(self.address)
         self.wipe()
 
         def wait(connection: psycopg.Connection[Any], *arguments: Any, **options: Any) -> Any:
