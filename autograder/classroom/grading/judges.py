@@ -42,7 +42,7 @@ def mark_all(
     """Each submission's result, as it comes. Raises Unavailable if a judge cannot start."""
     lessons = list(dict.fromkeys(submission.lesson for submission in submissions))
     waiting = list(reversed(submissions))
-    judges = [_Judge(lessons, conditions) for _ in range(min(jobs, len(waiting)))]
+    judges = [_Judge(lessons, conditions, core) for core in _cores_for(min(jobs, len(waiting)))]
     try:
         while judges:
             ready = wait([judge.line for judge in judges])
@@ -53,7 +53,7 @@ def mark_all(
                 else:
                     judges.remove(judge)
                     judge.dismiss()
-                    judges += [_Judge(lessons, conditions)] if waiting else []
+                    judges += [_Judge(lessons, conditions, judge.core)] if waiting else []
                 if marked:
                     yield marked
     finally:
@@ -61,13 +61,23 @@ def mark_all(
             judge.dismiss()
 
 
+def _cores_for(judges: int) -> Sequence[int | None]:
+    """A core for each judge, if they fill the machine. Otherwise the system knows best.
+
+    A judge, its worker and their databases wake each other thousands of times a notebook, which
+    costs far less on one core than across two.
+    """
+    cores = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else []
+    return cores if len(cores) == judges else [None] * judges
+
+
 class _Judge:
-    def __init__(self, lessons: list[Lesson], conditions: Conditions) -> None:
+    def __init__(self, lessons: list[Lesson], conditions: Conditions, core: int | None) -> None:
         context = multiprocessing.get_context("spawn")
         self.line, theirs = context.Pipe()
-        self.gone = False
+        self.core, self.gone = core, False
         self._in_hand: Submission | None = None
-        self._process = context.Process(target=_serve, args=(theirs, lessons, conditions))
+        self._process = context.Process(target=_serve, args=(theirs, lessons, conditions, core))
         with theirs:
             self._process.start()
 
@@ -98,7 +108,11 @@ class _Judge:
         self._process.join()
 
 
-def _serve(line: Connection, lessons: list[Lesson], conditions: Conditions) -> None:
+def _serve(
+    line: Connection, lessons: list[Lesson], conditions: Conditions, core: int | None
+) -> None:
+    if core is not None:
+        os.sched_setaffinity(0, [core])
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the command to act on
     threading.Thread(target=_end_with_parent, daemon=True).start()
     patience = _PATIENCE_SECONDS + conditions.limits.notebook_seconds
