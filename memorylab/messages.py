@@ -35,6 +35,11 @@ def flatten(turns: Iterable[Turn]) -> list[Message]:
     return [message for turn in turns for message in turn]
 
 
+def is_plain(message: Message) -> bool:
+    """Whether it is only a role and a text, as most are. Hot loops take a short cut for those."""
+    return len(message) == 2 and type(message.get("content")) is str
+
+
 def text_parts(message: Message) -> list[str]:
     """The texts in a message's content, which may be a string, a list of parts or None."""
     content = message.get("content")
@@ -45,5 +50,7 @@ def text_parts(message: Message) -> list[str]:
 
 def text_of(message: Message) -> str:
     """Everything readable in a message, with each tool call written as `name(arguments)`."""
+    if is_plain(message):
+        return str(message["content"])
     calls = (call["function"] for call in message.get("tool_calls") or [])
     return "\n".join(text_parts(message) + [f"{f['name']}({f['arguments']})" for f in calls])

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import tiktoken
 
-from memorylab.messages import Message, text_parts
+from memorylab.messages import Message, is_plain, text_parts
 
 DEFAULT_MODEL = "gpt-4o"
 REPLY_PRIMER = 3
@@ -20,6 +20,8 @@ def text_tokens(text: str, model: str = DEFAULT_MODEL) -> int:
 def message_tokens(message: Message, model: str = DEFAULT_MODEL) -> int:
     """What one message adds to a request."""
     total = MESSAGE_FRAME + text_tokens(message["role"], model)
+    if is_plain(message):
+        return total + text_tokens(message["content"], model)
     for text in text_parts(message):
         total += text_tokens(text, model)
     if message.get("name"):

@@ -3,6 +3,8 @@
 import re
 from functools import lru_cache
 
+from Stemmer import Stemmer
+
 _ENGLISH = """
     a about after again all also am an and any are as at be because been before being but by can
     could d did do does doing don for from had has have having he her here hers him his how i if in
@@ -28,6 +30,4 @@ def terms(text: str) -> list[str]:
 
 @lru_cache(maxsize=32_768)
 def _stem(word: str) -> str:
-    import snowballstemmer
-
-    return str(snowballstemmer.stemmer("english").stemWord(word))
+    return str(Stemmer("english").stemWord(word))  # a new one, since threads cannot share it

@@ -3,7 +3,7 @@
 from typing import Any
 
 from autograder.checking.driving import Misfit, brief, snapshot
-from memorylab.messages import Memory, Message, Turn
+from memorylab.messages import Memory, Message, Turn, is_plain
 from memorylab.tokens import count_tokens
 from memorylab.trace import Request, record
 
@@ -21,15 +21,16 @@ def as_messages(value: Any, who: str, verb: str = "returned") -> list[Message]:
                     "That looks like a whole turn: add its messages with `extend`, not `append`."
                 )
             raise Misfit(f"`{who}` {verb} a list that holds {brief(item)}. {likely}")
-    messages: list[Message] = snapshot(value)
-    for message in messages:
-        try:
-            count_tokens([message])
-        except (TypeError, AttributeError, KeyError):
-            raise Misfit(
-                f"`{who}` {verb} a message that cannot be sent: {brief(message)}."
-            ) from None
-    return messages
+    return [dict(item) if is_plain(item) else _sendable(item, f"`{who}` {verb}") for item in value]
+
+
+def _sendable(item: Message, source: str) -> Message:
+    message: Message = snapshot(item)
+    try:
+        count_tokens([message])
+    except (TypeError, AttributeError, KeyError):
+        raise Misfit(f"{source} a message that cannot be sent: {brief(message)}.") from None
+    return message
 
 
 def as_request(value: Any) -> Request:

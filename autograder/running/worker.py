@@ -3,6 +3,7 @@
 Requests and replies are lines of JSON. This process never loads a question's key.
 """
 
+import ast
 import json
 import os
 import random
@@ -24,6 +25,14 @@ from memorylab.tokens import text_tokens
 
 
 class _Shell(InteractiveShell):
+    def transform_cell(self, raw_cell: str) -> str:
+        """Plain Python holds no magics, and IPython is slow to find that out."""
+        try:
+            ast.parse(raw_cell)
+        except (SyntaxError, ValueError):
+            return str(super().transform_cell(raw_cell))
+        return raw_cell
+
     def showtraceback(self, *args: object, **kwargs: object) -> None:
         """Nobody would see it, and formatting one takes longer than a whole check."""
 

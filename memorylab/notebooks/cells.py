@@ -36,9 +36,13 @@ def is_course_cell(cell: Cell) -> bool:
     return str(cell.get("id")).startswith(COURSE_ID_PREFIX)
 
 
+def defined_name(answer: Cell) -> str:
+    return str(answer["metadata"]["memorylab"]["defines"])
+
+
 def definition_pattern(answer: Cell) -> re.Pattern[str]:
     """Matches code that defines what a master's answer cell asks for, even if it will not parse."""
-    name = answer["metadata"]["memorylab"]["defines"]
+    name = defined_name(answer)
     is_value = re.search(rf"^{name} =", answer["source"], re.MULTILINE)
     pattern = rf"^{name}[ \t]*(:[^=\n]+)?=(?!=)" if is_value else rf"^(def|class)[ \t]+{name}\b"
     return re.compile(pattern, re.MULTILINE)

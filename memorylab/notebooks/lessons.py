@@ -5,7 +5,13 @@ from functools import cache, cached_property
 from pathlib import Path
 
 from memorylab.errors import BadInput
-from memorylab.notebooks.cells import Notebook, answer_id, definition_pattern, grade_id
+from memorylab.notebooks.cells import (
+    Notebook,
+    answer_id,
+    defined_name,
+    definition_pattern,
+    grade_id,
+)
 from memorylab.notebooks.files import read_notebook
 from memorylab.paths import LESSONS
 
@@ -63,7 +69,8 @@ def recognise(notebook: Notebook, name: str) -> Lesson:
     def likeness(lesson: Lesson) -> int:
         cells = lesson.master["cells"]
         kept = sum(cell["id"] in marks or cell["source"].strip() in marks for cell in cells)
-        return kept + sum(bool(definition_pattern(c).search(code)) for c in cells if answer_id(c))
+        mentioned = [c for c in cells if answer_id(c) and defined_name(c) in code]
+        return kept + sum(bool(definition_pattern(cell).search(code)) for cell in mentioned)
 
     best = max(all_lessons(), key=likeness)
     if likeness(best) < 2:  # any notebook might happen to define one of our names

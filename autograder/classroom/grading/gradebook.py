@@ -87,17 +87,18 @@ class Book:
         key = {"assignment_id": master.assignment, "student_id": student}
         submission = self._put(_SUBMISSIONS, key, timestamp=timestamp)
         key = {"notebook_id": master.notebook, "assignment_id": submission}
-        notebook = self._put(_SUBMITTED_NOTEBOOKS, key, **({"flagged": True} if flag else {}))
+        put = self._put if self._find(_SUBMITTED_NOTEBOOKS, **key) else self._create
+        notebook = put(_SUBMITTED_NOTEBOOKS, key, **({"flagged": True} if flag else {}))
         for verdict in verdicts:
             points, old = auto_score(verdict), before.get(verdict.id)
             if old is None or old.auto != points:
                 # As in nbgrader, a manual mark is up for review once the score beneath it moves.
                 review = points is None or (old is not None and old.manual is not None)
                 key = {"cell_id": master.checks[verdict.id], "notebook_id": notebook}
-                self._put(_GRADES, key, auto_score=points, needs_manual_grade=review)
+                put(_GRADES, key, auto_score=points, needs_manual_grade=review)
             remark = "No response." if verdict.status == "not_attempted" else None
             key = {"cell_id": master.answers[verdict.id], "notebook_id": notebook}
-            self._put(_COMMENTS, key, auto_comment=remark)
+            put(_COMMENTS, key, auto_comment=remark)
 
     def commit(self) -> None:
         self._db.commit()
@@ -131,12 +132,15 @@ class Book:
         """Update or create a row, and give its id."""
         found = self._find(table, **key)
         if found is None:
-            row = {"id": api.new_uuid(), **key, **values}
-            self._db.execute(insert(table), row)
-            return str(row["id"])
+            return self._create(table, key, **values)
         if values:
             self._db.execute(update(table).filter_by(id=found), values)
         return found
+
+    def _create(self, table: Any, key: dict[str, str], **values: object) -> str:
+        row = {"id": api.new_uuid(), **key, **values}
+        self._db.execute(insert(table), row)
+        return str(row["id"])
 
 
 @contextmanager

@@ -4,6 +4,7 @@ A standard pool loses every job in hand when one process dies. Here that costs o
 """
 
 import faulthandler
+import gc
 import multiprocessing
 import os
 import signal
@@ -121,6 +122,7 @@ def _serve(
             with conditions.launcher(lessons) as launcher:
                 with launcher.launch(lessons[0]):  # a trial, before any student depends on it
                     line.send(None)
+                gc.freeze()  # or every full collection walks the libraries again
                 while True:
                     submission = line.recv()
                     # This ends the process even while it is stuck in a library's native code.

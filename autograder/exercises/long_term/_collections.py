@@ -15,8 +15,7 @@ import numpy as np
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Finding
 from memorylab.embeddings import embed
-from memorylab.vector_store import scratch_client, scratch_collection
-from memorylab.words import terms
+from memorylab.vector_store import quiet_settings, scratch_client, scratch_collection
 
 CITIES = ["Bandung", "Surabaya", "Medan", "Bogor", "Malang", "Makassar", "Padang", "Denpasar"]
 OWN_VECTORS = "Pass `embed([text])` for the vectors: this collection has no model of its own."
@@ -25,7 +24,7 @@ OWN_VECTORS = "Pass `embed([text])` for the vectors: this collection has no mode
 def warm_up() -> None:
     import_module("chromadb.api.rust")
     import_module("chromadb.telemetry.product.posthog")
-    terms("stemming")
+    quiet_settings()
 
 
 def empty_collection() -> AbstractContextManager[Any]:
