@@ -34,7 +34,7 @@ from support.classes import hand_in, nbgrader_environment, new_course
 from support.notebooks import answered, code_cell, solutions
 
 SHARE_WRONG = 0.15
-SAMPLE_SECONDS = 2
+SAMPLE_SECONDS = 5  # reading memory slows the processes that are read
 
 
 @dataclass(frozen=True)
