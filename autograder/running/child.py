@@ -103,9 +103,11 @@ class Child:
                 total += measure(process)
         return total
 
-    def kill(self) -> None:
+    def kill(self, hunt: bool = False) -> None:
+        """hunt: also search the machine for the processes that it started."""
         with suppress(psutil.NoSuchProcess):
-            for process in [self._process, *self._process.children(recursive=True)]:
+            descendants = self._process.children(recursive=True) if hunt else []
+            for process in [self._process, *descendants]:
                 with suppress(psutil.Error):
                     process.kill()
         self._outbox.put(None)

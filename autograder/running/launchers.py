@@ -47,6 +47,8 @@ def warm_up_for(lessons: Iterable[Lesson]) -> dict[str, Any]:
 class Launcher(AbstractContextManager["Launcher"]):
     """Starts each worker as a new interpreter, which every platform can do."""
 
+    _contains_descendants = False  # whether they end with their worker
+
     def __enter__(self) -> Self:
         return self
 
@@ -64,7 +66,7 @@ class Launcher(AbstractContextManager["Launcher"]):
                     raise self._cannot_start() from error
                 yield child
             finally:
-                child.kill()
+                child.kill(hunt=not self._contains_descendants)
 
     def _cannot_start(self) -> Unavailable:
         return Unavailable("The grader could not start its worker process. Run `memorylab doctor`.")

@@ -34,6 +34,8 @@ _AS_USER = "--unshare-user --proc /proc"
 
 
 class Sandbox(ForkingLauncher):
+    _contains_descendants = True
+
     def __init__(self, lessons: Iterable[Lesson], private: Iterable[Path] = ()) -> None:
         """private: folders to hide even if they lie among Python's own."""
         if sys.platform != "linux" or platform.machine() not in MACHINES:
