@@ -11,9 +11,8 @@ import json
 import uuid
 from dataclasses import dataclass
 
-from chromadb import Collection
-
 from autograder import check, finish, hint, solution
+from chromadb import Collection
 from memorylab import embed
 
 # %% [markdown]
