@@ -79,13 +79,14 @@ def make_class(folder: Path, lessons: str | None, size: int) -> tuple[Course, li
 
 
 def timed(course: Course, *arguments: str) -> Run:
-    with tempfile.TemporaryFile("w+") as output:
+    with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started, peak = time.perf_counter(), 0
         command = psutil.Popen(
             [sys.executable, "-m", *arguments],
             cwd=course.root,
             env=nbgrader_environment(),
             stdout=output,
+            stderr=errors,
         )
         while command.poll() is None:
             peak = max(peak, memory_of(command))
@@ -93,7 +94,8 @@ def timed(course: Course, *arguments: str) -> Run:
                 command.wait(SAMPLE_SECONDS)
         seconds = time.perf_counter() - started
         if command.wait() != 0:
-            sys.exit(f"{' '.join(arguments)} failed.")
+            errors.seek(0)
+            sys.exit(f"{errors.read()}{' '.join(arguments)} failed.")
         output.seek(0)
         return Run(seconds, peak / 2**20, output.read())
 
