@@ -114,6 +114,8 @@ def _serve(
 ) -> None:
     if core is not None:
         os.sched_setaffinity(0, [core])
+        with suppress(PermissionError):  # let each finish its turn before the one that it woke
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
     signal.signal(signal.SIGINT, lambda *_: None)  # Ctrl+C is for the command to act on
     threading.Thread(target=_end_with_parent, daemon=True).start()
     patience = _PATIENCE_SECONDS + conditions.limits.notebook_seconds

@@ -41,6 +41,8 @@ def confine() -> None:
         os._exit(0)
     os.setsid()
     _mount("proc", "/proc", _NO_PRIVILEGES | _NO_PROGRAMS, kind="proc")
+    # Given this, Chroma reads the whole table of mounts on every call, to look for a quota.
+    _mount("/dev/null", "/proc/self/cgroup", _RECURSIVE_BIND)
     # In a further namespace, the notebook could mount a disk with no limit.
     Path("/proc/sys/user/max_user_namespaces").write_text("0")
     Path("/proc/self/oom_score_adj").write_text("1000")  # short of memory, spare the grader
