@@ -15,18 +15,17 @@ from collections.abc import Callable
 from autograder.running import worker
 
 
-def serve_forks(separate: Callable[[], object] = os.setsid) -> None:
-    """`separate` runs first in each worker, and sets it apart from this process."""
+def serve_forks(fork: Callable[[], int] = os.fork) -> None:
     control = socket.socket(fileno=sys.stdin.fileno())
     worker.warm_up(**json.loads(sys.argv[1]))
     gc.freeze()  # or a worker's first collection copies every page
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
     while channels := socket.recv_fds(control, 1, 1)[1]:
-        if os.fork() == 0:
+        if fork() == 0:
             try:
                 control.detach()  # it is standard input, which the worker replaces
                 signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-                separate()
+                os.setsid()
                 os.write(channels[0], b".")  # the kernel attaches our process id
                 worker.serve(os.fdopen(channels[0], "rb"), os.fdopen(os.dup(channels[0]), "wb"))
             except Exception:

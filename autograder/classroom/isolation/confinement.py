@@ -12,8 +12,8 @@ from pathlib import Path
 from autograder.classroom.isolation.quotas import DISK_BYTES, FILES, HOME, OPEN_FILES, TASKS
 
 _NOBODY = 65534
-# From <sched.h>: user, mount, process, IPC and network.
-_NEW_NAMESPACES = 0x10000000 | 0x00020000 | 0x20000000 | 0x08000000 | 0x40000000
+_USERS, _MOUNTS, _PROCESSES = 0x10000000, 0x00020000, 0x20000000  # namespaces, from <sched.h>
+_IPC, _NETWORK = 0x08000000, 0x40000000
 _NO_PRIVILEGES, _NO_PROGRAMS, _RECURSIVE_BIND = 2 | 4, 8, 4096 | 16384  # flags of mount(2)
 _PR_SET_DUMPABLE = 4
 _CAPABILITY_VERSION = 0x20080522
@@ -30,17 +30,37 @@ def give_up_root() -> None:
         _call("prctl", _PR_SET_DUMPABLE, 1, 0, 0, 0)  # or /proc/self stays root's
 
 
-def confine() -> None:
-    """Returns as the first process of new namespaces. When that ends, the kernel ends the rest."""
+def own_a_process_namespace() -> None:
+    """Only its owner may return to one, as `fork_confined` must after each worker."""
+    _unshare_with_users(_PROCESSES)
+    if os.fork():
+        os.wait()
+        os._exit(0)
+
+
+def fork_confined() -> int:
+    """The child is the first process of new namespaces. When it ends, the kernel ends the rest."""
+    with Path("/proc/self/ns/pid").open("rb") as ours:
+        _call("unshare", _PROCESSES)
+        if child := os.fork():
+            _call("setns", ours.fileno(), _PROCESSES)
+            return child
+    _confine()
+    return 0
+
+
+def _unshare_with_users(namespaces: int) -> None:
     user, group = os.getuid(), os.getgid()
-    _call("unshare", _NEW_NAMESPACES)
+    _call("unshare", _USERS | namespaces)
     Path("/proc/self/setgroups").write_text("deny")
     Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
     Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
-    if os.fork():
-        os._exit(0)
-    os.setsid()
+
+
+def _confine() -> None:
+    _call("unshare", _MOUNTS)
     _mount("proc", "/proc", _NO_PRIVILEGES | _NO_PROGRAMS, kind="proc")
+    _unshare_with_users(_MOUNTS | _IPC | _NETWORK)  # which ends its rights over the fork server
     # Given this, Chroma reads the whole table of mounts on every call, to look for a quota.
     _mount("/dev/null", "/proc/self/cgroup", _RECURSIVE_BIND)
     # In a further namespace, the notebook could mount a disk with no limit.
@@ -84,6 +104,7 @@ def _call(function: str, *arguments: object) -> None:
 
 if __name__ == "__main__":
     give_up_root()
+    own_a_process_namespace()
     from autograder.running.fork_server import serve_forks  # its imports must not run as root
 
-    serve_forks(confine)
+    serve_forks(fork_confined)
