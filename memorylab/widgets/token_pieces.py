@@ -23,9 +23,11 @@ def token_inspector(
     indonesian: str = "Pesanan saya belum sampai. Bisa tolong periksa pengirimannya?",
 ) -> Live:
     """Two texts side by side. `count` works out what each would cost as a request."""
+    # Loading a vocabulary takes longer than a redraw may.
+    encodings = {model: tiktoken.encoding_for_model(model) for model in ("gpt-4o", "gpt-4")}
 
     def draw(english: str, indonesian: str, model: str) -> str:
-        encoding = tiktoken.encoding_for_model(model)
+        encoding = encodings[model]
         texts = {"English": english, "Indonesian": indonesian}
         tokens = {label: encoding.encode_ordinary(text) for label, text in texts.items()}
         requests, caption = yours_or_ours(
@@ -48,7 +50,7 @@ def token_inspector(
         draw,
         english=text_box("English", english),
         indonesian=text_box("Indonesian", indonesian),
-        model=choice("Tokenizer of", ["gpt-4o", "gpt-4"]),
+        model=choice("Tokenizer of", list(encodings)),
     )
 
 
