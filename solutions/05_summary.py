@@ -296,7 +296,7 @@ q_summary_reach = [5, 6, 7, 8]
 check("q_summary_reach")
 
 # %% [markdown]
-# **3.** In long chats, a bot remembers the early facts but never the later ones. Its prompt asks for at most 150 words, and its call sets `max_completion_tokens=100`. One summary ends "Maya's budget is Rp". Which change goes to the cause?
+# **3.** In long chats, a bot remembers the early facts but never the later ones. Its prompt asks for at most 150 words, and its call sets `max_completion_tokens=100`. One summary ends "Maya's budget is Rp". Which change goes to the cause? Answer with a letter, such as `"a"`.
 #
 # - **a.** Add "budgets" to the kinds of fact that the prompt says to keep.
 # - **b.** Raise `max_turns`, so that fewer turns need to be summarised.

@@ -326,7 +326,7 @@ widgets.show(request)
 # %% [markdown]
 # The bot carries on where it stopped, with a small part of what is stored. Her name is still on disk, though it no longer fits in the request. Lessons 10 and 11 show how to find such things again.
 #
-# > **In production.** The OpenAI Agents SDK calls this a *session*: one small interface, with SQLite, Redis and other stores behind it. OpenAI's Responses API can also keep a conversation on its own servers. That spares you the tables, but earlier turns are still billed as input.
+# > **In production.** The OpenAI Agents SDK calls this a *session*: one small interface, with SQLite, Redis and other stores behind it.
 #
 # ## Questions
 #

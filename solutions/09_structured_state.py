@@ -313,7 +313,7 @@ check("q_version_and_calls")
 # - **a.** Two workers can both pass the version test in the same instant.
 # - **b.** The retry pairs the new version with the old copy of the state.
 # - **c.** The loop does not pause, so the other worker never gets to save.
-# - **d.** The state is saved without being validated against the model.
+# - **d.** The state is saved without first passing through its validator.
 # - **e.** The first `load` is outside the loop, so its version is too new.
 
 # %% answer="q_vanishing_phone"

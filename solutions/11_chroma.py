@@ -216,10 +216,10 @@ print(reply.choices[0].message.content)
 # %% [markdown]
 # ## Maya moves house
 #
-# Facts go stale. Maya lived in Bandung, and now lives in Surabaya.
+# Facts go stale. Maya lived in Bogor, and now lives in Surabaya.
 
 # %% tags=["skip-execution"]
-for text in ("I live in Bandung.", "My sister Sari lives in Medan.", "I live in Surabaya now."):
+for text in ("I live in Bogor.", "My sister Sari lives in Medan.", "I live in Surabaya now."):
     memory.remember("maya", text)
 memory.recall("maya", "Where do I live?", k=2)
 

@@ -187,7 +187,7 @@ check("redact_message")
 # %% [markdown]
 # ## Encrypt what you must keep
 #
-# The shop cannot deliver to an address that it has redacted. What it needs, it should keep encrypted, so that a stolen database is of no use without the key. Never invent the scheme yourself. **Fernet**, from `cryptography`, encrypts bytes and also detects tampering.
+# The shop cannot deliver to an address that it has redacted. What it needs, it should keep encrypted, so that a stolen database is of no use without the key. Never invent the scheme yourself. **Fernet**, from `cryptography`, encrypts bytes and also detects tampering. It calls the result a *token*, which has nothing to do with a model's.
 
 # %% tags=["skip-execution"]
 key = Fernet.generate_key()

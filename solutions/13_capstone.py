@@ -498,7 +498,7 @@ if my_file:
     display(arena(ThreeLayerMemory, my_file, budgets=(500, 1000, 2000)))
 
 # %% [markdown]
-# > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 does that work when it writes, by having a model extract facts and update them, and Zep gives each fact a period of validity. LangMem can write in the background, so that no customer waits. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
+# > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 and Zep, from lesson 11, do that work when they write, at the price of model calls. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
 
 # %% [markdown]
 # ## Questions

@@ -11,7 +11,7 @@ SAID = {
         "I like light roasts with a citrus taste.",
         "I brew with a V60 pour-over every morning.",
         "I am allergic to hazelnuts.",
-        "I live in Bandung.",
+        "I live in Bogor.",
         "I pay by bank transfer.",
     ],
     "dewi": [
@@ -20,7 +20,7 @@ SAID = {
         "I like coffee with condensed milk.",
         "I live in Jakarta, at Jalan Melati 12.",
     ],
-    "budi": ["Saya tinggal di Bogor.", "Saya suka kopi yang pahit.", "Saya membayar dengan GoPay."],
+    "budi": ["Saya tinggal di Bandung.", "Saya suka kopi yang pahit.", "Saya membayar dengan GoPay."],
 }
 MEMORIES = [(owner, text) for owner, texts in SAID.items() for text in texts]
 QUESTIONS = [
