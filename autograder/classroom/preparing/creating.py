@@ -23,6 +23,7 @@ from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
 from memorylab.notebooks.lessons import Lesson
 
 CONFIG_FILE = "nbgrader_config.py"
+_ABOUT_STUDENTS = "gradebook.db roster.json submitted/ autograded/ feedback/ exports/ replaced/"
 _CONFIG = """
 from autograder.classroom.preparing.stock import configure
 
@@ -37,7 +38,7 @@ def create_course(root: Path, choices: Choices) -> tuple[Course, list[str]]:
     course = Course(root.resolve(), choices.applied_to(saved))
     root.mkdir(parents=True, exist_ok=True)
     _create_secret(root / SECRET_FILE)
-    _add_lines(root / ".gitignore", f"\n{SECRET_FILE}\nexports/\n")
+    _add_lines(root / ".gitignore", "\n".join(["", SECRET_FILE, *_ABOUT_STUDENTS.split(), ""]))
     _add_lines(root / CONFIG_FILE, _CONFIG)
     (root / "submitted").mkdir(exist_ok=True)
     if not course.gradebook_path.exists():

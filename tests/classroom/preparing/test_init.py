@@ -1,4 +1,6 @@
 import json
+import shutil
+import subprocess
 from importlib.metadata import version
 from zipfile import ZipFile
 
@@ -31,6 +33,16 @@ def test_a_new_course_has_handouts_and_the_wheel_that_they_name(tmp_path, monkey
     wheel = ZipFile(course.root / "release" / WHEEL_NAME)
     assert wheel.read("memorylab/_course/lessons/03_window.ipynb") == WINDOW.path.read_bytes()
     assert (course.root / "secret.key").stat().st_mode & 0o077 == 0
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="git is not installed")
+def test_git_sees_nothing_about_students(tmp_path):
+    course = new_course(tmp_path)
+    hand_in(course, "maya", WINDOW, solved(WINDOW))
+    subprocess.run(["git", "init", "--quiet"], cwd=tmp_path, check=True)
+    seen = subprocess.check_output(["git", "add", "--dry-run", "."], cwd=tmp_path, text=True)
+    assert "source/" in seen
+    assert not [name for name in ("maya", "gradebook", "secret") if name in seen]
 
 
 def test_every_lesson_is_assigned_and_nothing_is_late_by_default():
