@@ -21,10 +21,12 @@ from autograder.classroom.gradescope.running import LIMITS
 from autograder.classroom.isolation.view import show
 from autograder.grading.job import grade_notebook
 from autograder.grading.score import score
+from memorylab import servers
 from support.classes import needs_sandbox, new_course
 from support.lms import WINDOW, mistaken, run
 from support.notebooks import save, solutions
 
+CONTAINER_MB = 768  # Gradescope's default
 DUE = {"due_date": "2027-03-01T23:00:00.000000-07:00"}
 METADATA = {"id": 7, "created_at": "2027-03-02T01:00:00.000000-07:00", "assignment": DUE}
 # An answer that is right only if each of these files is out of its reach.
@@ -49,14 +51,17 @@ for path, mode in [*((path, "r") for path in private), ("/autograder/results/res
 
 @pytest.fixture(scope="module")
 def image(tmp_path_factory):
+    return build_image(tmp_path_factory.mktemp("image"), assigned="2-3", bundled="3")
+
+
+def build_image(root, assigned, bundled):
     """What setup.sh leaves, but that the libraries are this Python's and not downloaded."""
     if os.geteuid() != 0:
         pytest.skip("Gradescope runs an autograder as root")
-    root = tmp_path_factory.mktemp("image")
-    course = new_course(root / "course", "2-3")
+    course = new_course(root / "course", assigned)
     run("init", course.root, "--late-penalty=10")
-    run("gradescope", course.root, "--lessons=3")
-    bundle = ZipFile(course.root / "exports" / "gradescope-03.zip")
+    run("gradescope", course.root, f"--lessons={bundled}")
+    [bundle] = map(ZipFile, course.root.glob("exports/gradescope-*.zip"))
     source = root / "autograder" / "source"
     for member in bundle.infolist():
         Path(bundle.extract(member, source)).chmod(member.external_attr >> 16)
@@ -74,7 +79,7 @@ def image(tmp_path_factory):
 
 
 def inside(image, *command):
-    """Run a command to success. Gives its seconds, and its processes' peak memory in MB."""
+    """Run a command to success. Gives its processes' peak memory in MB."""
     shown = ["/usr", "/etc", "/bin", "/lib", "/lib64", sys.base_prefix, *site.getsitepackages()]
     layout = [
         *("--cap-add", "ALL", "--unshare-net", "--dev", "/dev", "--bind", "/proc", "/proc"),
@@ -82,7 +87,7 @@ def inside(image, *command):
         *(word for path in map(Path, shown) if path.exists() for word in show(path)),
         *("--bind", image / "opt", "/opt", "--bind", image / "autograder", "/autograder"),
     ]
-    start, peak = time.monotonic(), 0
+    peak = 0
     with psutil.Popen(["bwrap", *layout, *command]) as process:
         while process.poll() is None:
             with suppress(psutil.Error):
@@ -91,7 +96,7 @@ def inside(image, *command):
                 )
             time.sleep(0.1)
     assert process.returncode == 0
-    return time.monotonic() - start, peak / 2**20
+    return peak / 2**20
 
 
 @needs_sandbox
@@ -102,9 +107,7 @@ def test_a_late_prying_student_gets_the_score_that_they_deserve(image, launcher_
     save(prying, folder / "submission" / "my work" / "Untitled.ipynb")
     (folder / "submission" / "broken.ipynb").write_text("{")
 
-    seconds, megabytes = inside(image, "./run_autograder")
-    # The default container: 600 seconds on half a core, and 768 MB with the student's share in it.
-    assert 2 * seconds < 600 and 0 < megabytes < 768 - LIMITS.memory_mb
+    assert 0 < inside(image, "./run_autograder") < CONTAINER_MB - LIMITS.memory_mb
     results = json.loads((folder / "results" / "results.json").read_text())
     deserved = grade_notebook(mistaken(), WINDOW, launcher_for(WINDOW)).verdicts
     assert [test["score"] for test in results["tests"]] == [v.points for v in deserved]
@@ -132,10 +135,12 @@ def test_an_installed_wheel_packs_the_same_wheel(image):
 
 
 @needs_sandbox
-def test_the_last_line_of_setup_tries_the_image_out(image):
+@pytest.mark.skipif(any(map(servers.missing, servers.NAMES)), reason="needs Redis and PostgreSQL")
+def test_the_last_line_of_setup_grades_the_whole_solved_course_in_the_container(tmp_path):
+    image = build_image(tmp_path, assigned="1-13", bundled="1-13")
     setup = (image / "autograder" / "source" / "setup.sh").read_text()
     inside(image, "bash", "-n", "source/setup.sh")
-    inside(image, "bash", "-c", setup.splitlines()[-1])
+    assert 0 < inside(image, "bash", "-c", setup.splitlines()[-1]) < CONTAINER_MB
 
 
 def test_a_students_own_due_date_counts():

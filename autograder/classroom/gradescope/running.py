@@ -16,6 +16,7 @@ from autograder.classroom.lms.sorting import best_of, copies_among
 from autograder.classroom.scoring import StudentReport, penalised_report
 from autograder.grading.job import grade_notebook, missing_lesson
 from autograder.running.child import Limits
+from memorylab import servers
 from memorylab.notebooks.cells import Notebook
 from memorylab.notebooks.files import write_whole
 from memorylab.notebooks.lessons import Lesson
@@ -64,6 +65,7 @@ def _grade(course: Course, work: dict[Lesson, Notebook], submission: Submission)
             allowed = min(LIMITS.notebook_seconds, max(spare, SECONDS_KEPT_A_LESSON / 2))
             limits = replace(LIMITS, notebook_seconds=round(allowed))
             graded[lesson] = grade_notebook(notebook, lesson, launcher, seeds, limits)
+            servers.stop()  # the next lesson needs their memory
     lessons = [graded.get(lesson) or missing_lesson(lesson) for lesson in course.lessons]
     days = {lesson.name: submission.days_late for lesson in course.lessons}
     return penalised_report(course.settings, lessons, days)
