@@ -13,13 +13,14 @@ def open_lab(folder: Path, lesson: Lesson, *, browser: bool, port: int | None) -
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     # Defaults, which the learner's own settings override: no news pop-up, and frequent saves.
     os.environ.setdefault("JUPYTER_CONFIG_PATH", str(DATA / "jupyter"))
+    os.chdir(folder)  # or nbgrader's extension reports an error that does not concern a learner
     from jupyterlab.labapp import LabApp
 
     options = [
-        f"--ServerApp.root_dir={folder}",
+        f"--ServerApp.root_dir={Path.cwd()}",
         f"--LabApp.default_url=/lab/tree/{lesson.path.name}",
         "--ServerApp.allow_root=True",  # in a container, root is the only user
     ]
-    options += [] if browser else ["--no-browser"]
+    options += ["--ServerApp.log_level=WARN"] if browser else ["--no-browser"]
     options += [f"--port={port}"] if port else []
     LabApp.launch_instance(options)
