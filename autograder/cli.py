@@ -44,7 +44,15 @@ def grade(paths: tuple[Path, ...], as_json: bool) -> None:
 def build(lessons: tuple[str, ...], check: bool, pictures: bool) -> None:
     """Regenerate lessons/ from solutions/: every lesson, or those whose numbers are given."""
     from autograder.building import build as building
+    from memorylab.errors import Unavailable
+    from memorylab.installing import PYTHON
+    from memorylab.paths import IN_A_CHECKOUT
 
+    if not IN_A_CHECKOUT:
+        raise Unavailable(
+            "This is an installed copy of the course, which does not see your edits. "
+            f"In the checkout, run: {PYTHON} -m pip install -c constraints.txt -e ."
+        )
     names = building.lesson_names(lessons)
     if check:
         stale = [path for name in names for path in building.stale(building.generated_files(name))]

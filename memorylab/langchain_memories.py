@@ -11,6 +11,7 @@ from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
 from memorylab.errors import Unavailable
+from memorylab.installing import how_to_add
 from memorylab.messages import Memory, Message, Turn, system, text_of, user
 from memorylab.tokens import count_tokens
 
@@ -26,10 +27,7 @@ INSTRUCTIONS = (
 def langchain_memories(client: "OpenAI", system_prompt: str, max_tokens: int) -> dict[str, Memory]:
     """The two classic summary classes and their two successors, by name."""
     if not all(map(find_spec, ("langchain", "langchain_classic", "langchain_openai"))):
-        raise Unavailable(
-            "This comparison needs the `langchain` extra. In the course's folder and environment, "
-            'run: python -m pip install -e ".[langchain]"'
-        )
+        raise Unavailable(f"This comparison needs the `langchain` extra. {how_to_add('langchain')}")
     from langchain.agents.middleware import SummarizationMiddleware
     from langchain_classic.memory import ConversationSummaryBufferMemory, ConversationSummaryMemory
     from langchain_core.messages import trim_messages

@@ -5,7 +5,8 @@ from pathlib import Path
 _PACKAGE = Path(__file__).resolve().parent
 _BUNDLED = _PACKAGE / "_course"
 
-ROOT = _BUNDLED if _BUNDLED.is_dir() else _PACKAGE.parent
+IN_A_CHECKOUT = not _BUNDLED.is_dir()
+ROOT = _PACKAGE.parent if IN_A_CHECKOUT else _BUNDLED
 DATA = ROOT / "data"
 LESSONS = ROOT / "lessons"
 SOLUTIONS = ROOT / "solutions"

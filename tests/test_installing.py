@@ -74,3 +74,11 @@ def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
         "conversation_cost"
     ]
     assert len(list(installed.glob("started-*"))) >= started + 5, "each worker is a new interpreter"
+
+
+def test_an_installed_copy_refuses_to_build(installed, tmp_path):
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    command = [sys.executable, "-m", "autograder", "build", "--check"]
+    result = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
+    assert result.returncode == 2
+    assert "does not see your edits" in result.stderr

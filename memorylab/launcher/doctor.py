@@ -13,11 +13,12 @@ from packaging.requirements import Requirement
 
 from memorylab import servers
 from memorylab.embeddings import model_is_cached
+from memorylab.installing import PYTHON, how_to_add
 from memorylab.model.setting import chosen_model
 from memorylab.notebooks.lessons import all_lessons
 from memorylab.tokens import text_tokens
 
-REINSTALL = "From the course's folder, run: python -m pip install ."
+REINSTALL = f"From the course's folder, run: {PYTHON} -m pip install ."
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def _model() -> Finding:
 
 
 def _embedding_model() -> str | None:
-    fetch = "python -c \"import memorylab; memorylab.embed(['hi'])\""
+    fetch = f"{PYTHON} -c \"import memorylab; memorylab.embed(['hi'])\""
     return None if model_is_cached() else f"It downloads on first use. To fetch it now: {fetch}"
 
 
@@ -91,5 +92,4 @@ def _bubblewrap() -> str | None:
 
 
 def _extra(module: str, extra: str) -> str | None:
-    install = f'From the course\'s folder, run: python -m pip install ".[{extra}]"'
-    return None if find_spec(module) else install
+    return None if find_spec(module) else how_to_add(extra)

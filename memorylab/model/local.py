@@ -10,6 +10,7 @@ from contextlib import suppress
 import click
 
 from memorylab.errors import BadInput, Unavailable
+from memorylab.installing import how_to_add
 from memorylab.model.setting import LOCAL_HOST, LOCAL_MODEL, LOCAL_PORT, SETTING
 
 
@@ -18,10 +19,7 @@ def server_command(port: int) -> list[str]:
     search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
     program = shutil.which("transformers", path=search_path)
     if program is None:
-        raise Unavailable(
-            "The local model needs the `local` extra. In the course's folder and environment, "
-            'run: python -m pip install -e ".[local]"'
-        )
+        raise Unavailable(f"The local model needs the `local` extra. {how_to_add('local')}")
     return [program, "serve", LOCAL_MODEL, "--host", LOCAL_HOST, "--port", str(port)]
 
 

@@ -20,7 +20,11 @@ SAID = {
         "I like coffee with condensed milk.",
         "I live in Jakarta, at Jalan Melati 12.",
     ],
-    "budi": ["Saya tinggal di Bandung.", "Saya suka kopi yang pahit.", "Saya membayar dengan GoPay."],
+    "budi": [
+        "Saya tinggal di Bandung.",
+        "Saya suka kopi yang pahit.",
+        "Saya membayar dengan GoPay.",
+    ],
 }
 MEMORIES = [(owner, text) for owner, texts in SAID.items() for text in texts]
 QUESTIONS = [
