@@ -146,7 +146,7 @@ def export(
 @_COURSE
 @_COVERED
 def feedback(folder: Path, lessons: str | None) -> None:
-    """Write a page for each student, and a zip of them for Canvas or Moodle."""
+    """Write a page for each student, and a zip of those whose work came from Canvas or Moodle."""
     from autograder.classroom.lms.scope import lessons_of_assignment
     from autograder.classroom.pages.feedback import write_feedback
 

@@ -23,7 +23,7 @@ _BYTES_A_JOB = 2 * 2**30  # a judge, its sandbox and servers, and a notebook at 
     "--time-limit",
     type=click.FloatRange(min=0, min_open=True),
     metavar="SECONDS",
-    help="Processor time for one cell or check. Default: 10.",
+    help="Processor time for one cell or check; the other time limits scale with it. Default: 10.",
 )
 @click.option("--no-isolation", is_flag=True, help="Run students' code with all your permissions.")
 def grade(

@@ -81,7 +81,10 @@ class Roster(Record):
         found = self.called(text)
         if len(found) != 1:
             which = f"may be any of {', '.join(found)}" if found else "is not a student here"
-            raise BadInput(f"{text!r} {which}. The ids are in {ROSTER_FILE}.")
+            raise BadInput(
+                f"{text!r} {which}. The ids are in {ROSTER_FILE}, "
+                "which `collect` fills from a grade sheet or from folders named after students."
+            )
         return found[0]
 
     def match(self, people: Sequence[Person]) -> dict[str, str]:

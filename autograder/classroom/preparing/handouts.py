@@ -9,7 +9,7 @@ from memorylab.notebooks.cells import COURSE_ID_PREFIX
 from memorylab.notebooks.lessons import Lesson
 
 _NOTICE = """\
-> **Class handout, Memory Lab {version}.** It needs Python 3.11 or later. Install it once{where}:
+> **Class handout, Memory Lab {version}.** It needs Python 3.11 to 3.14. Install it once{where}:
 >
 > ```sh
 > {command}
