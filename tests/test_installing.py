@@ -47,8 +47,10 @@ def installed(tmp_path_factory):
 
 
 def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
-    (installed / "sitecustomize.py").write_text(WITHOUT_UNIX)
-    environment = os.environ | {"PYTHONPATH": str(installed)}
+    hooks = tmp_path / "hooks"
+    hooks.mkdir()
+    (hooks / "sitecustomize.py").write_text(WITHOUT_UNIX)
+    environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (installed, hooks)))}
     environment.pop("TIKTOKEN_CACHE_DIR")
 
     def python(*arguments):
@@ -68,12 +70,12 @@ def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
     files = [
         save(solved(one, conversation_cost=exiting), folder / one.path.name) for one in lessons
     ]
-    started = len(list(installed.glob("started-*")))
+    started = len(list(hooks.glob("started-*")))
     exercises = json.loads(python("-m", "autograder", "grade", *files, "--json"))["exercises"]
     assert [name for name, found in exercises.items() if found["status"] != "passed"] == [
         "conversation_cost"
     ]
-    assert len(list(installed.glob("started-*"))) >= started + 5, "each worker is a new interpreter"
+    assert len(list(hooks.glob("started-*"))) >= started + 5, "each worker is a new interpreter"
 
 
 def test_an_installed_copy_refuses_to_build(installed, tmp_path):
