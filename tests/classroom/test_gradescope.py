@@ -85,7 +85,8 @@ def inside(image, *command):
         *("--cap-add", "ALL", "--unshare-net", "--dev", "/dev", "--bind", "/proc", "/proc"),
         *("--perms", "1777", "--tmpfs", "/tmp", "--chdir", "/autograder"),
         *(word for path in map(Path, shown) if path.exists() for word in show(path)),
-        *("--bind", image / "opt", "/opt", "--bind", image / "autograder", "/autograder"),
+        *("--dir", "/opt", "--bind", image / "opt" / "memorylab", "/opt/memorylab"),
+        *("--bind", image / "autograder", "/autograder"),
     ]
     peak = 0
     with psutil.Popen(["bwrap", *layout, *command]) as process:
