@@ -76,6 +76,14 @@ def added(answer: Callable[..., object], collection: Any, writes: list[list[str]
     return [after - before for before, after in pairwise(counts)]
 
 
+def first_lost(writes: list[tuple[list[str], str]], growths: list[int]) -> str | None:
+    """What to say of the first write that added no record, if there is one."""
+    for (_, likely), growth in zip(writes, growths, strict=True):
+        if growth < 1:
+            return likely
+    return None
+
+
 def stored(collection: Any) -> list[dict[str, Any]]:
     """Each record's id, owner and text, and whether its vector is that text's."""
     found = collection.get(include=["documents", "metadatas", "embeddings"])

@@ -89,10 +89,8 @@ def stable(given: Given, seen: Any) -> Finding:
     if_crash="A user id or a text may hold any character.",
 )
 def apart(given: Given, seen: Any) -> Finding:
-    for (_, likely), growth in zip(_others(given["text"]), seen, strict=True):
-        if growth < 1:
-            return f"A new memory got no record of its own. {likely}"
-    return None
+    likely = collections.first_lost(_others(given["text"]), seen)
+    return likely and f"A new memory got no record of its own. {likely}"
 
 
 EXERCISE = Exercise(

@@ -107,7 +107,8 @@ def after_restart(given: Given, seen: Any) -> Finding:
 @rule("other facts stay", weight=2)
 def others_stay(given: Given, seen: Any) -> Finding:
     if not given:
-        return _own_records(seen)
+        likely = collections.first_lost(_near_slots(), seen)
+        return likely and f"A fact in a new slot got no record of its own. {likely}"
     for held in (owned(seen["moved"]), owned(seen["back"])):
         for part, (user_id, _, _, text) in given["bystanders"].items():
             if [user_id, text] not in held:
@@ -119,13 +120,6 @@ def others_stay(given: Given, seen: Any) -> Finding:
             return (
                 f"Maya moved, and {given['remembered']!r} has gone. It is in no slot, so it stays."
             )
-    return None
-
-
-def _own_records(growths: list[int]) -> Finding:
-    for (_, likely), growth in zip(_near_slots(), growths, strict=True):
-        if growth < 1:
-            return f"A fact in a new slot got no record of its own. {likely}"
     return None
 
 
