@@ -14,6 +14,7 @@ from sqlalchemy import NullPool, create_engine
 
 from autograder.building.lessons import learner_notebook
 from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course
+from autograder.classroom.lms.roster import ROSTER_FILE
 from autograder.classroom.preparing.choices import Choices
 from autograder.classroom.preparing.handouts import source_notebook, stamp
 from autograder.classroom.preparing.wheel import WHEEL_NAME, wheel_bytes
@@ -23,7 +24,7 @@ from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
 from memorylab.notebooks.lessons import Lesson
 
 CONFIG_FILE = "nbgrader_config.py"
-_ABOUT_STUDENTS = "gradebook.db roster.json submitted/ autograded/ feedback/ exports/ replaced/"
+_STUDENTS_FOLDERS = ("submitted/", "autograded/", "feedback/", "exports/", "replaced/")
 _CONFIG = """
 from autograder.classroom.preparing.stock import configure
 
@@ -38,7 +39,8 @@ def create_course(root: Path, choices: Choices) -> tuple[Course, list[str]]:
     course = Course(root.resolve(), choices.applied_to(saved))
     root.mkdir(parents=True, exist_ok=True)
     _create_secret(root / SECRET_FILE)
-    _add_lines(root / ".gitignore", "\n".join(["", SECRET_FILE, *_ABOUT_STUDENTS.split(), ""]))
+    private = (SECRET_FILE, course.gradebook_path.name, ROSTER_FILE, *_STUDENTS_FOLDERS)
+    _add_lines(root / ".gitignore", "\n".join(["", *private, ""]))
     _add_lines(root / CONFIG_FILE, _CONFIG)
     (root / "submitted").mkdir(exist_ok=True)
     if not course.gradebook_path.exists():
