@@ -103,7 +103,7 @@ class Child:
                 total += measure(process)
         return total
 
-    def kill(self, hunt: bool = False) -> None:
+    def kill(self, hunt: bool = True) -> None:
         """hunt: also search the machine for the processes that it started."""
         with suppress(psutil.NoSuchProcess):
             descendants = self._process.children(recursive=True) if hunt else []
