@@ -4,12 +4,13 @@ import os
 import signal
 import subprocess
 import sys
-import time
 from contextlib import suppress
 from pathlib import Path
 
 import psutil
 import pytest
+
+from support.waiting import all_gone, eventually
 
 OWNER = """
 import os, sys, time
@@ -25,12 +26,6 @@ with servers.workspace(sys.argv[1]):
     print(child, *kept, flush=True)
     sys.stdin.read()
 """
-
-
-def is_running(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 ENDINGS = {
@@ -60,11 +55,8 @@ def test_everything_goes_when_the_owner(name, ending):
         assert [Path(folder).is_dir() for folder in folders] == [True, True]
 
         ENDINGS[ending](owner)
-        deadline = time.monotonic() + 20
-        while any(map(is_running, started)) and time.monotonic() < deadline:
-            time.sleep(0.02)
+        eventually(lambda: all_gone(started), seconds=20)
         with suppress(ProcessLookupError):
             os.kill(int(child), signal.SIGKILL)
 
-    assert not any(map(is_running, started))
     assert not any(Path(folder).exists() for folder in folders)

@@ -91,6 +91,9 @@ class Lab:
         shutil.copy(lesson.path, self.folder)
         self.lesson = lesson
         self.page.goto(f"{self.address}/lab/tree/{lesson.path.name}?reset&token={TOKEN}")
+        self.wait_for_kernel()
+
+    def wait_for_kernel(self):
         ready = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus"
         self.page.wait_for_function(f"{ready} == 'idle'", timeout=PATIENCE_MS)
 

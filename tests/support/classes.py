@@ -7,11 +7,9 @@ import signal
 import sqlite3
 import subprocess
 import sys
-import time
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import partial
 
-import psutil
 import pytest
 from click.testing import CliRunner
 
@@ -68,20 +66,3 @@ def gradebook_rows(course):
     """
     with closing(sqlite3.connect(course.gradebook_path)) as db:
         return [row[:4] + row[6:] for row in db.execute(query)]
-
-
-def eventually(condition, seconds=120):
-    deadline = time.monotonic() + seconds
-    while not (found := condition()):
-        assert time.monotonic() < deadline, "it never happened"
-        time.sleep(0.01)
-    return found
-
-
-def all_gone(processes):
-    def is_gone(process):
-        with suppress(psutil.NoSuchProcess):
-            return not process.is_running() or process.status() == psutil.STATUS_ZOMBIE
-        return True
-
-    return all(map(is_gone, processes))

@@ -11,17 +11,9 @@ from autograder.classroom.course import Course
 from autograder.classroom.grading import run
 from autograder.classroom.grading.results import standings
 from memorylab.notebooks.lessons import find_lesson
-from support.classes import (
-    all_gone,
-    eventually,
-    grade,
-    gradebook_rows,
-    hand_in,
-    needs_sandbox,
-    new_course,
-    start_grading,
-)
+from support.classes import grade, gradebook_rows, hand_in, needs_sandbox, new_course, start_grading
 from support.notebooks import solutions, solved
+from support.waiting import all_gone, eventually
 
 pytestmark = needs_sandbox
 LESSON = find_lesson("03")

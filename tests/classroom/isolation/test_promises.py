@@ -19,7 +19,8 @@ from autograder.running.child import Child, Limits, Stopped
 from memorylab import servers
 from memorylab.notebooks.lessons import find_lesson
 from memorylab.paths import DATA, LESSONS, ROOT, SOLUTIONS
-from support.classes import all_gone, eventually, needs_sandbox
+from support.classes import needs_sandbox
+from support.waiting import all_gone, eventually
 
 pytestmark = needs_sandbox
 LESSON = find_lesson("03")
