@@ -11,6 +11,8 @@ from memorylab.widgets.canvas import HIDE_STILL
 
 Result = TypeVar("Result")
 
+_OURS = "Running the course's"
+_INVITATION = " Write yours, then run this cell again."
 _WHOLE_LABEL = {"description_width": "initial"}
 # ipywidgets paints a black arrow, which the dark theme hides. The browser's own follows the text.
 _MENU_ARROW = (
@@ -84,11 +86,21 @@ def yours_or_ours(
     name = getattr(answer, "__name__", "code")
     ours = ours or getattr(memorylab, name, None)
     if answer is ours or ours is None:
-        return attempt(answer), f"Running the course's {name}." if ours else f"Running {name}."
+        return attempt(answer), f"{_OURS} {name}." if ours else f"Running {name}."
     try:
         return attempt(answer), f"Running your {name}."
     except NotImplementedError:
-        caption = f"Running the course's {name}. Write yours, then run this cell again."
+        caption = f"{_OURS} {name}.{_INVITATION}"
     except Exception as error:
-        caption = f"Running the course's {name}, as yours led to {type(error).__name__}: {error}"
+        caption = f"{_OURS} {name}, as yours led to {type(error).__name__}: {error}"
     return attempt(ours), caption
+
+
+def joint_caption(*captions: str) -> str:
+    """For a picture made by several answers: the first that is not yet the learner's, or all."""
+    return next((each for each in captions if each.startswith(_OURS)), " ".join(captions))
+
+
+def brief_caption(*captions: str) -> str:
+    """Every one of these, shortened to share a line."""
+    return " ".join(each.removesuffix(_INVITATION) for each in captions)

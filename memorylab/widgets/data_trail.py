@@ -11,7 +11,7 @@ import ipywidgets
 from memorylab.messages import Message, Turn, assistant, user
 from memorylab.shop.records import shop_records
 from memorylab.widgets.canvas import BAD, FAINT, GOOD, GRID, MARGIN, Canvas, Picture, shorten
-from memorylab.widgets.controls import Live, text_box, yours_or_ours
+from memorylab.widgets.controls import Live, joint_caption, text_box, yours_or_ours
 from memorylab.worked import privacy
 
 Contents = dict[str, list[str]]
@@ -68,9 +68,7 @@ def data_trail(redact_message: Any, forget_user: Any) -> Live:
     )
 
     def draw(redact: bool, forget: bool) -> str:
-        captions = [redacted_by] * redact + [forgotten_by] * forget
-        not_yours = [caption for caption in captions if "course's" in caption]
-        caption = " ".join(not_yours[:1] or captions)  # two long ones would not fit
+        caption = joint_caption(*[redacted_by] * redact, *[forgotten_by] * forget)
         return _draw(outcomes[redact][forget], caption or "No defence is on.")
 
     return Live(

@@ -8,7 +8,7 @@ from typing import Any
 from memorylab import servers
 from memorylab.messages import assistant, user
 from memorylab.widgets.canvas import BLUE, MARGIN, ORANGE, Canvas, Fill
-from memorylab.widgets.controls import Live, slider, yours_or_ours
+from memorylab.widgets.controls import Live, brief_caption, slider, yours_or_ours
 
 STEP, MOST_TURNS, NEWEST = 250, 1500, 10
 _TURN = [user("Where is order SC-48213?"), assistant("It left Bandung today.")]
@@ -67,8 +67,8 @@ def load_times(redis_history: Any, postgres_history: Any) -> Live:
             captions.append(f"{title} is not installed.")
         else:
             stores[title], caption = yours_or_ours(yours, partial(measure, store), ours)
-            captions.append(caption.removesuffix(" Write yours, then run this cell again."))
+            captions.append(caption)
     return Live(
-        partial(draw_load_times, stores, " ".join(captions)),
+        partial(draw_load_times, stores, brief_caption(*captions)),
         stored=slider("Turns stored", MOST_TURNS, STEP, MOST_TURNS, STEP),
     )

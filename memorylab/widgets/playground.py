@@ -12,7 +12,7 @@ from memorylab.layers.front_desk import BUDGET, FrontDesk, Visit
 from memorylab.shop.returning import CUSTOMERS
 from memorylab.tokens import count_tokens
 from memorylab.widgets.canvas import FAINT, GRID, INK, MARGIN, Canvas
-from memorylab.widgets.controls import Live, choice, yours_or_ours
+from memorylab.widgets.controls import Live, brief_caption, choice, yours_or_ours
 from memorylab.widgets.layers import HEIGHT, draw_layers
 from memorylab.worked.capstone import ThreeLayerMemory
 from memorylab.worked.support_bot import SupportBot
@@ -121,5 +121,4 @@ def playground(bot_class: Any, memory_class: Any) -> Playground:
         return yours_or_ours(bot_class, lambda bot: opened(bot, memory), SupportBot)
 
     (desk, *captions), about_memory = yours_or_ours(memory_class, with_bot, ThreeLayerMemory)
-    advice = " Write yours, then run this cell again."
-    return Playground(desk, " ".join(c.removesuffix(advice) for c in (*captions, about_memory)))
+    return Playground(desk, brief_caption(*captions, about_memory))

@@ -17,7 +17,7 @@ from memorylab.widgets.canvas import (
     Picture,
     shorten,
 )
-from memorylab.widgets.controls import Live, choice, slider, text_box, yours_or_ours
+from memorylab.widgets.controls import Live, choice, joint_caption, slider, text_box, yours_or_ours
 from memorylab.words import terms
 from memorylab.worked import search
 
@@ -104,7 +104,7 @@ def scoreboard(keyword_scores: Any, cosine_similarity: Any, fuse: Any) -> Live:
 
     def draw(k: int) -> str:
         totals = (f"{name.lower()} {sum(r <= k for r in each)}" for name, each in ranks.items())
-        whose = caption if "course's" in caption else fused_by
+        whose = joint_caption(caption, fused_by)
         canvas = Canvas(f"Found in the top {k}, of {len(queries)}: {', '.join(totals)}", whose)
         for column, (name, each) in enumerate(ranks.items()):
             x = 170 + 182 * column
@@ -140,9 +140,7 @@ def _scorers(articles: list[Article], keywords: Any, cosine: Any) -> tuple[dict[
 
     first, caption = yours_or_ours(keywords, lambda a: tried(by_keywords(a)), search.keyword_scores)
     second, other = yours_or_ours(cosine, lambda a: tried(by_meaning(a)), search.cosine_similarity)
-    if "course's" not in caption:
-        caption = other if "course's" in other else f"{caption} {other}"
-    return {"Keywords": first, "Meaning": second}, caption
+    return {"Keywords": first, "Meaning": second}, joint_caption(caption, other)
 
 
 def _per(articles: list[Article], scores: Any) -> Scores:
