@@ -1,9 +1,15 @@
-"""Commands to show a user. They name this Python, since its environment may not be activated."""
+"""This Python's environment, which may not be activated: its programs, and commands that name it."""
 
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 PYTHON = subprocess.list2cmdline([sys.executable])  # in quotes, if the path has spaces
+
+
+def find_program(name: str) -> str | None:
+    return shutil.which(name) or shutil.which(name, path=Path(sys.prefix, "bin"))
 
 
 def how_to_add(extra: str) -> str:

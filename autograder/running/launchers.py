@@ -10,7 +10,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, Self
 
 from autograder.running.child import Child, Limits, Stopped
@@ -99,6 +99,17 @@ class ForkingLauncher(Launcher):
     def __exit__(self, *exception: object) -> None:
         self._stop_server()
 
+    @contextmanager
+    def launch(self, lesson: Lesson) -> Iterator[Child]:
+        with ExitStack() as stack:
+            try:
+                child = stack.enter_context(super().launch(lesson))
+            except Unavailable:  # something killed the server, perhaps as this worker began
+                self._stop_server()
+                self._start_server()
+                child = stack.enter_context(super().launch(lesson))
+            yield child
+
     def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm]
         return subprocess.Popen(
@@ -120,12 +131,7 @@ class ForkingLauncher(Launcher):
 
     @contextmanager
     def _start(self) -> Iterator[Child]:
-        try:
-            channel, pid = self._fork()
-        except Unavailable:  # something killed the server, so try a new one
-            self._stop_server()
-            self._start_server()
-            channel, pid = self._fork()
+        channel, pid = self._fork()
         with channel:
             try:
                 yield Child(pid, channel.makefile("wb"), channel.makefile("rb"))

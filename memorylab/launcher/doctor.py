@@ -1,19 +1,17 @@
 """`memorylab doctor`: what is ready, what is missing, and the command that gets it."""
 
-import shutil
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import requires, version
 from importlib.util import find_spec
-from pathlib import Path
 
 from packaging.requirements import Requirement
 
 from memorylab import servers
 from memorylab.embeddings import model_is_cached
-from memorylab.installing import PYTHON, how_to_add
+from memorylab.installing import PYTHON, find_program, how_to_add
 from memorylab.model.setting import chosen_model
 from memorylab.notebooks.lessons import all_lessons
 from memorylab.tokens import text_tokens
@@ -87,8 +85,7 @@ def _embedding_model() -> str | None:
 def _bubblewrap() -> str | None:
     if sys.platform != "linux":
         return "It needs Linux. docs/isolation.md gives the routes for macOS and Windows."
-    found = shutil.which("bwrap") or shutil.which("bwrap", path=Path(sys.prefix, "bin"))
-    return None if found else "Run: sudo apt install bubblewrap"
+    return None if find_program("bwrap") else "Run: sudo apt install bubblewrap"
 
 
 def _extra(module: str, extra: str) -> str | None:

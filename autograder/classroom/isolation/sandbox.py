@@ -2,21 +2,20 @@
 
 import os
 import platform
-import shutil
 import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
+from collections.abc import Iterable
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 from autograder.classroom.isolation import view
 from autograder.classroom.isolation.quotas import HOME
 from autograder.classroom.isolation.system_calls import MACHINES, seccomp_filter
-from autograder.running.child import Child
 from autograder.running.launchers import WORKER_SETTINGS, ForkingLauncher
 from memorylab.errors import Unavailable
+from memorylab.installing import find_program
 from memorylab.notebooks.lessons import Lesson
 from memorylab.servers import socket_folder
 from memorylab.servers.folders import KeptFolder
@@ -40,7 +39,7 @@ class Sandbox(ForkingLauncher):
         """private: folders to hide even if they lie among Python's own."""
         if sys.platform != "linux" or platform.machine() not in MACHINES:
             raise _unavailable("it needs Linux on x86-64 or 64-bit Arm")
-        program = shutil.which("bwrap") or shutil.which("bwrap", path=Path(sys.prefix, "bin"))
+        program = find_program("bwrap")
         if not program:
             raise _unavailable(
                 "bubblewrap is not installed (`sudo apt install bubblewrap` or "
@@ -57,15 +56,6 @@ class Sandbox(ForkingLauncher):
         super().__exit__(*exception)
         self._bytecode.release()
         self._log.close()
-
-    @contextmanager
-    def launch(self, lesson: Lesson) -> Iterator[Child]:
-        with ExitStack() as stack:
-            try:
-                child = stack.enter_context(super().launch(lesson))
-            except Unavailable:  # the sandbox may have been killed just as this worker began
-                child = stack.enter_context(super().launch(lesson))
-            yield child
 
     def _folder(self) -> AbstractContextManager[str]:
         return nullcontext(HOME)
