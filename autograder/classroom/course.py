@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from nbgrader.api import Gradebook
 
 SETTINGS_FILE = "course.json"
+COLLECT_FIRST = "Run `autograder class collect` first."
 SECRET_FILE = "secret.key"
 TIMESTAMP_FILE = "timestamp.txt"
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import starmap
 
-from autograder.classroom.course import Course
+from autograder.classroom.course import COLLECT_FIRST, Course
 from autograder.classroom.grading.results import Standing, standings
 from autograder.classroom.lms.roster import Roster
 from autograder.classroom.scoring import StudentReport, student_report
+from memorylab.errors import BadInput
 from memorylab.notebooks.lessons import Lesson
 
 
@@ -31,7 +33,14 @@ class StudentRecord:
 
 
 def records(course: Course, lessons: Sequence[Lesson]) -> Iterator[StudentRecord]:
+    """Refuses at once if nobody has work, or a forgotten `collect` would give everyone zero."""
+    if not any(lesson in lessons for lesson in course.begun()):
+        numbers = ", ".join(lesson.number for lesson in lessons)
+        raise BadInput(f"No work is in submitted/ for lessons {numbers}. {COLLECT_FIRST}")
     roster = Roster.of(course)
-    for student, found in standings(course, lessons):
+
+    def record(student: str, found: list[Standing]) -> StudentRecord:
         report = student_report(course, student, [standing.graded for standing in found])
-        yield StudentRecord(student, roster.name_of(student), found, report)
+        return StudentRecord(student, roster.name_of(student), found, report)
+
+    return starmap(record, standings(course, lessons))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.course import Course
+from autograder.classroom.course import COLLECT_FIRST, Course
 from autograder.classroom.grading.results import Standing, State, standings
 from autograder.classroom.lms.archives import is_clutter, printable
 from autograder.classroom.scoring import StudentReport, student_report
@@ -57,7 +57,8 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
     if lessons[1:] and not as_json:
         click.echo(f"Totals are over lessons {', '.join(x.number for x in lessons)}.")
     counts = [f"{states[state]} {words}" for state, words in _STATE_WORDS.items() if states[state]]
-    click.echo(f"Notebooks: {', '.join(counts) or 'none yet'}.", err=as_json)
+    tally = f"{', '.join(counts)}." if counts else f"none yet. {COLLECT_FIRST}"
+    click.echo(f"Notebooks: {tally}", err=as_json)
     return complete
 
 

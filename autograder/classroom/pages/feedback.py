@@ -27,9 +27,10 @@ class Feedback:
 
 
 def write_feedback(course: Course, lessons: Sequence[Lesson]) -> Feedback:
+    students = records(course, lessons)
     done = Feedback(course.export_path(f"feedback-{label(lessons)}.zip"))
     with ZipFile(done.upload, "w", ZIP_DEFLATED) as upload:
-        for record in records(course, lessons):
+        for record in students:
             path = course.root / "feedback" / record.student / f"feedback-{label(lessons)}.html"
             if record.report.total is None:
                 done.blank.append(record.student)

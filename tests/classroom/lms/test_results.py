@@ -166,3 +166,13 @@ def test_the_report_counts_passes_mistakes_and_published_answers(course):
     assert any(row.startswith("2 window_memory broke") for row in rows)
     assert "José Núñez jose-nunez 100 split_turns, window_memory, twenty_turn_test" in rows
     assert any(re.fullmatch(r"Zara Zip \S+ \S+ split_turns, twenty_turn_test.*", r) for r in rows)
+
+
+def test_a_lesson_that_was_never_collected_gives_nobody_a_zero(course, tmp_path):
+    sheet = write_csv(tmp_path / "sheet.csv", canvas_rows(CANVAS))
+    zeros = ["export", "--sheet", sheet, "--column", "window", "--zero-missing"]
+    for command, *options in (zeros, ["export"], ["feedback"], ["report"]):
+        result = run(command, course.root, "--lessons", "2", *options)
+        assert result.exit_code == 2
+        assert "for lessons 02. Run `autograder class collect` first." in result.output
+    assert not list(course.root.glob("exports/*"))
