@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="f7c9a39f47"
 # # 01. Stateless models and tokens
 #
 # You are building the support bot of Senja Coffee, a small online shop in Bandung. Its first customer, Maya, gives her name. One message later, the bot has no idea who she is.
 #
 # You will find out why, fix it, and work out what the fix costs. Allow 40 minutes. Run each cell with **Shift+Enter**.
 
-# %%
+# %% id="9c35976cb4"
 import tiktoken
 from openai import OpenAI
 
@@ -14,12 +14,12 @@ from autograder import check, finish, hint, solution
 from memorylab import Message, assistant, conversation, system, text_tokens, user, widgets
 from memorylab.prices import PRICES, Price
 
-# %% [markdown]
+# %% [markdown] id="deb48ee1c5"
 # ## Watch it forget
 #
 # This is the real `openai` client. Behind it is a **practice model** on your own machine: free, instant, and no cleverer than quoting what it was sent.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="f851f3a9d0"
 client = memorylab.connect()
 
 for text in ("Hi! My name is Maya.", "What is my name?"):
@@ -28,20 +28,20 @@ for text in ("Hi! My name is Maya.", "What is my name?"):
     )
     print(f"Maya: {text}\nBot:  {response.choices[0].message.content}")
 
-# %% tags=["skip-execution"] still="01_alone"
+# %% tags=["skip-execution"] still="01_alone" id="fc8d0bc57f"
 widgets.show([user("What is my name?")])
 
-# %% [markdown]
+# %% [markdown] id="409ef60087"
 # That one message is all that the second call contained. A model is **stateless**: it keeps nothing between calls. The practice model admits that it cannot tell. A real one may well invent a name.
 #
 # So a chat bot that seems to remember is being told the whole story again, every time.
 
-# %% [markdown]
+# %% [markdown] id="e89b837842"
 # ## Messages
 #
 # A request is a list of **messages**. Each is a dict with a `role` and a `content`. The helpers `system`, `user` and `assistant` only save you the typing.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="99df8221be"
 story = [
     system("You are the support assistant of Senja Coffee."),  # your instructions to the model
     user("Hi! My name is Maya."),  # the customer
@@ -50,11 +50,11 @@ story = [
 ]
 story
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="5a1d8baef8"
 response = client.chat.completions.create(model="gpt-4o", messages=story, max_completion_tokens=60)
 response.choices[0].message.content
 
-# %% [markdown]
+# %% [markdown] id="fceb5d14b8"
 # ### Exercise: a call that remembers
 #
 # *About 5 lines, 5 minutes.* Write `ask`, which keeps that story up to date.
@@ -79,20 +79,20 @@ def ask(client: OpenAI, history: list[Message], question: str) -> str:
 # %%
 check("resend_history")
 
-# %% [markdown]
+# %% [markdown] id="c9da1b52ce"
 # Check as often as you like. If you are stuck, run `hint("resend_history")` in a new cell: hints come one at a time, and cost nothing.
 #
 # That list is a memory, the simplest there is. The rest of this course is about its one flaw: it only grows. To see how much that matters, we need a unit.
 
-# %% [markdown]
+# %% [markdown] id="1d35bdf041"
 # ## Tokens
 #
 # A model reads **tokens**: pieces of text from a fixed vocabulary. Every limit and every price is in tokens. Below, each box is one token, and a dot is a space.
 
-# %% tags=["skip-execution"] still="01_inspector"
+# %% tags=["skip-execution"] still="01_inspector" id="543d54bdd2"
 widgets.token_inspector()
 
-# %% [markdown]
+# %% [markdown] id="6f45685ba7"
 # The two sentences mean the same. Try these:
 #
 # 1. Switch the tokenizer to the older **gpt-4**. Which language pays more for the change?
@@ -101,27 +101,27 @@ widgets.token_inspector()
 #
 # Common words are one token each. Rarer words, codes and many words that are not English come in pieces. So you cannot budget by words or characters, least of all when your customers write in Indonesian.
 
-# %% [markdown]
+# %% [markdown] id="f0043dc604"
 # `tiktoken` is the library that does the splitting. Ask it for a model's encoding, and count what comes back.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="e3c7315d9a"
 tiktoken.encoding_for_model("gpt-4o").encode_ordinary("Pesanan saya belum sampai.")
 
-# %% [markdown]
+# %% [markdown] id="716781b341"
 # Why `encode_ordinary`, and not `encode`? A few **special tokens**, such as `<|endoftext|>`, steer the model. When a customer types those characters they are only text, but `encode` takes fright. One curious customer could crash your bot.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="c733ebb0eb"
 try:
     tiktoken.encoding_for_model("gpt-4o").encode("What does <|endoftext|> mean?")
 except ValueError as error:
     print("ValueError:", str(error).splitlines()[0])
 
-# %% [markdown]
+# %% [markdown] id="b0011a6939"
 # ## A request is more than its text
 #
 # Each message travels in a frame that marks where it starts and ends, and the request closes with a few tokens that prime the reply. Messages also come in more shapes than you have seen so far:
 
-# %% tags=["skip-execution"] still="01_shapes"
+# %% tags=["skip-execution"] still="01_shapes" id="d2da1ba1ab"
 shapes = [
     {"role": "user", "name": "maya", "content": "Where is my parcel?"},
     {
@@ -146,7 +146,7 @@ shapes = [
 ]
 widgets.show(shapes)
 
-# %% [markdown]
+# %% [markdown] id="7a0c93a753"
 # ### Exercise: count a request's tokens
 #
 # *About 15 lines, 15 minutes.* A request costs **3** tokens, plus this for each message:
@@ -189,23 +189,23 @@ def count_tokens(messages: list[Message], model: str = "gpt-4o") -> int:
 # %%
 check("count_tokens")
 
-# %% [markdown]
+# %% [markdown] id="6e62d3a09e"
 # For text and names, that is the formula that OpenAI publishes for these models. For tool calls there is none, so ours is an estimate, and pictures have a price that we ignore. Count before you send, leave a margin, and trust `response.usage` afterwards.
 #
 # Here is the inspector again, now counting with your function. How much of a one-word request is the word?
 
-# %% tags=["skip-execution"] still="01_inspector_request"
+# %% tags=["skip-execution"] still="01_inspector_request" id="ba6e4b45c4"
 widgets.token_inspector(count_tokens, english="Thanks!", indonesian="Makasih!")
 
-# %% [markdown]
+# %% [markdown] id="2c65f84e84"
 # ## From tokens to money
 #
 # Providers charge for **input** tokens, which you send, and at a higher rate for **output** tokens, which the model writes. Prices are in US dollars for a million tokens. They change, so treat these as an example.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="f6053e9a96"
 PRICES["gpt-4o"]
 
-# %% [markdown]
+# %% [markdown] id="05de6a1480"
 # ### Exercise: what a conversation costs
 #
 # *About 6 lines, 8 minutes.* `messages` is a finished chat of plain text messages. Return what it cost in dollars, unrounded.
@@ -230,22 +230,22 @@ def conversation_cost(messages: list[Message], price: Price) -> float:
 # %%
 check("conversation_cost")
 
-# %% [markdown]
+# %% [markdown] id="c710dc6f58"
 # ## Why not send everything?
 #
 # Some models accept a million tokens in one request. Why not resend every word that a customer has ever said? Here is the cost of the input to **one** reply, at gpt-4o's rate, and of ten thousand such replies a day.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="db901b0f81"
 for tokens in (memorylab.count_tokens(conversation(20).messages), 100_000, 1_000_000):
     dollars = tokens * PRICES["gpt-4o"].input / 1_000_000
     print(f"{tokens:>9,} tokens: ${dollars:.4f} a reply, ${dollars * 10_000:>6,.0f} a day")
 
-# %% [markdown]
+# %% [markdown] id="80a5b0b553"
 # The first line is Maya's whole chat of twenty turns. The last is a bill that no coffee shop can pay.
 #
 # There is a cost in time too. A model reads the whole request before it writes its first word, so a longer request means a longer wait. A large window raises the ceiling, but you still have to choose what goes in. That choice is what **memory** means in this course.
 
-# %% [markdown]
+# %% [markdown] id="ede2b4772c"
 # ## Questions
 #
 # Replace each `...` with your answer, and run the check.
@@ -258,7 +258,7 @@ q_request_size = 3 + (3 + 1 + 10) + (3 + 1 + 6)
 # %%
 check("q_request_size")
 
-# %% [markdown]
+# %% [markdown] id="e0dd043506"
 # **2.** `history` starts with one system message, and you call `ask` four times. How many messages does each call send? Answer with a list of four numbers.
 
 # %% answer="q_messages_sent"
@@ -267,7 +267,7 @@ q_messages_sent = [2, 4, 6, 8]
 # %%
 check("q_messages_sent")
 
-# %% [markdown]
+# %% [markdown] id="9580cea938"
 # **3.** A colleague creates one `client` and makes four calls with it:
 #
 # | Call | `messages` |
@@ -285,7 +285,7 @@ q_who_knows = [1, 3]
 # %%
 check("q_who_knows")
 
-# %% [markdown]
+# %% [markdown] id="42ed36bb7b"
 # ## What you now know
 #
 # - A model knows only what is in the request. Memory is your code, choosing what to send.
@@ -296,5 +296,5 @@ check("q_who_knows")
 #
 # **Save the notebook** (Ctrl+S, or Cmd+S), then run the last cell. It grades the saved file from a clean start, exactly as an instructor would.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="db4f86d4c5"
 finish("01")

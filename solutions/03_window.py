@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="02121ee4f4"
 # # 03. Window memory
 #
 # A buffer grows until the API refuses it. The obvious cure is to send only the end of the chat, and the obvious code for that is `messages[-6:]`. It fails in two ways.
 #
 # You will build a window that does not, and then a test that proves it. Allow 40 minutes.
 
-# %%
+# %% id="1273084dc2"
 from collections import deque
 from collections.abc import Callable
 
@@ -16,20 +16,20 @@ from memorylab.messages import Memory, Message, Turn, flatten, is_instruction, s
 
 chat = conversation(20)
 
-# %% [markdown]
+# %% [markdown] id="acefe70832"
 # ## Watch it break
 #
 # Maya is four turns into her chat and asks a fifth question. We keep the last four messages, and add hers.
 
-# %% tags=["skip-execution"] still="03_slice"
+# %% tags=["skip-execution"] still="03_slice" id="591a077858"
 so_far = [system(chat.system_prompt), *flatten(chat.turns[:4])]
 sliced = [*so_far[-4:], user("When will it arrive?")]
 widgets.show(sliced)
 
-# %% [markdown]
+# %% [markdown] id="5157f55252"
 # The system prompt has gone, so the bot no longer knows whom it works for. And the request opens on a tool's result, without the call that asked for it. Here is what the API makes of that.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="a9f598b0b2"
 from openai import BadRequestError
 
 try:
@@ -37,7 +37,7 @@ try:
 except BadRequestError as error:
     print(error.status_code, error.body["message"])
 
-# %% [markdown]
+# %% [markdown] id="1d0d75f501"
 # ## Cut between turns
 #
 # Both faults come from treating all messages alike. There are two kinds.
@@ -45,7 +45,7 @@ except BadRequestError as error:
 # - **Instructions** have the role `system` or `developer`. They tell the model how to behave, and must never be dropped. `is_instruction(message)` recognises them.
 # - Everything else belongs to a **turn**, which only makes sense whole. Between two turns is the one safe place to cut.
 
-# %% [markdown]
+# %% [markdown] id="5d2cddc2bf"
 # ### Exercise: split messages into turns
 #
 # *About 8 lines, 8 minutes.* Return a list of turns, each a list of messages, in their original order.
@@ -73,10 +73,10 @@ def split_turns(messages: list[Message]) -> list[Turn]:
 # %%
 check("split_turns")
 
-# %% [markdown]
+# %% [markdown] id="712826bc85"
 # You will want `split_turns` whenever you are handed a flat list of messages, as you will be in lesson 04. A memory has an easier life, because `add` gives it one whole turn at a time.
 
-# %% [markdown]
+# %% [markdown] id="a3ba6c6de6"
 # ### Exercise: a memory of the newest turns
 #
 # *About 5 lines, 8 minutes.* A **window** is a buffer that lets its oldest turns go.
@@ -110,27 +110,27 @@ class WindowMemory:
 # %%
 check("window_memory")
 
-# %% [markdown]
+# %% [markdown] id="2a2b5feadd"
 # ## Look inside the requests
 #
 # This **X-ray** has one bar for each request that your window builds. Below the bars, it opens up the request that you choose.
 
-# %% tags=["skip-execution"] still="03_x_ray"
+# %% tags=["skip-execution"] still="03_x_ray" id="fa36b6287a"
 widgets.x_ray(WindowMemory, chat, limit=300, max_turns=widgets.slider("max_turns", 4, 0, 20))
 
-# %% [markdown]
+# %% [markdown] id="067f67c893"
 # Three things to try:
 #
 # 1. Move **Turn** from 1 to 20. The bars stop growing. Watch the bottom line, and find the turn at which the bot forgets Maya's name.
 # 2. Stay at turn 20, and raise **max_turns** until it knows her name again. What have you rebuilt?
 # 3. Find the largest **max_turns** that keeps every bar under the limit.
 
-# %% [markdown]
+# %% [markdown] id="4bf62cdf27"
 # ## The price of a window
 #
 # A window's requests stay about the same size, so its bill grows linearly. What it pays with is facts. It drops by age, and age says nothing about importance: "Hmm, let me think" outlives the order number.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="61b0a12b94"
 for max_turns in (4, 20):
     memory = memorylab.WindowMemory(chat.system_prompt, max_turns)
     for turn in chat.turns:
@@ -141,17 +141,17 @@ for max_turns in (4, 20):
     )
     print(f"max_turns={max_turns}: {reply.choices[0].message.content}")
 
-# %% [markdown]
+# %% [markdown] id="3b4002318a"
 # ## The 20-turn check
 #
 # Memory bugs hide from short tests. For three turns, a window and a buffer build exactly the same requests. So the check that you ran above sends **20 turns and looks at every request**.
 #
 # Here is what it says about a buffer that poses as a window. This one is meant to fail.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="175c90e278"
 check("window_memory", answer=lambda prompt, max_turns: memorylab.BufferMemory(prompt))
 
-# %% [markdown]
+# %% [markdown] id="47987a0f38"
 # At work nobody will hand you that check, so it is worth being able to write it. A pytest test is a function whose name starts with `test_`. It passes by returning, and fails when an `assert` does. This one is too weak to catch anything much:
 #
 # ```python
@@ -160,7 +160,7 @@ check("window_memory", answer=lambda prompt, max_turns: memorylab.BufferMemory(p
 #     assert len(memory.context("Hello")) == 2
 # ```
 
-# %% [markdown]
+# %% [markdown] id="442ae05733"
 # ### Exercise: the 20-turn check, as your own test
 #
 # *About 8 lines, 12 minutes.* `make_memory(system_prompt, max_turns)` builds the window under test. Choose a `max_turns` from 2 to 10, and play it the 20 turns of `chat.turns`, which include tool calls. A turn's question is `turn[0]["content"]`.
@@ -186,10 +186,10 @@ def test_twenty_turns(make_memory: Callable[[str, int], Memory]) -> None:
 # %%
 check("twenty_turn_test")
 
-# %% [markdown]
+# %% [markdown] id="fcb3d891e0"
 # Now hand it to pytest itself, with `make_memory` as a fixture that gives first a window and then a buffer. One pass and one failure is the result to hope for. A test that you have never seen fail has told you nothing.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="2e650d0a07"
 from memorylab.pytest_demo import run_pytest
 
 run_pytest(
@@ -198,10 +198,10 @@ run_pytest(
     buffer=lambda prompt, max_turns: memorylab.BufferMemory(prompt),
 )
 
-# %% [markdown]
+# %% [markdown] id="9c728f2521"
 # > **In production.** A window suits chats in which only the recent past matters. Some agents add a small pinned block that never slides out, and let the model edit it, as MemGPT and Letta do. A customer's name would go there.
 
-# %% [markdown]
+# %% [markdown] id="f20e0eeff4"
 # ## Questions
 #
 # **1.** A window has `max_turns=3`. Five turns have been added, with 2, 4, 2, 5 and 2 messages, in that order. How many messages does `context("Thanks!")` return?
@@ -212,7 +212,7 @@ q_window_length = 1 + (2 + 5 + 2) + 1
 # %%
 check("q_window_length")
 
-# %% [markdown]
+# %% [markdown] id="93266be19e"
 # **2.** Budi gives his address in turn 4, and never repeats it. The window has `max_turns=5`. Which is the **last** turn whose request still holds the address?
 
 # %% answer="q_window_forgets"
@@ -221,7 +221,7 @@ q_window_forgets = 4 + 5
 # %%
 check("q_window_forgets")
 
-# %% [markdown]
+# %% [markdown] id="853e557cf2"
 # **3.** A colleague's window starts empty, and has this `add`:
 #
 # ```python
@@ -238,7 +238,7 @@ q_window_bug = [min(6, max_turns - 1) for max_turns in (1, 4, 9)]
 # %%
 check("q_window_bug")
 
-# %% [markdown]
+# %% [markdown] id="bf03f38596"
 # ## What you now know
 #
 # - Keep the instructions, and cut only between turns.
@@ -249,5 +249,5 @@ check("q_window_bug")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="bc3fae0664"
 finish("03")

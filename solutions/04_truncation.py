@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="f5d68c601e"
 # # 04. Token-aware truncation
 #
 # Maya's payment page is stuck, so she does the helpful thing and pastes her browser's error log. It is one turn, like any other. Your window lets it in, and the API refuses the request.
 #
 # You will cut by tokens instead of turns, and then learn why you should not cut on every turn. Allow 45 minutes.
 
-# %%
+# %% id="361e0d2aae"
 import memorylab
 from autograder import check, finish, hint, solution
 from memorylab import Message, Turn, conversation, count_tokens, flatten, is_instruction
@@ -15,12 +15,12 @@ from memorylab.shop.conversations import pasted_log
 chat = conversation(19)
 chat.turns.insert(14, pasted_log())
 
-# %% [markdown]
+# %% [markdown] id="0c13036f9e"
 # ## Watch it break
 #
 # Here is a window of four turns, with a limit that it normally meets with ease.
 
-# %% tags=["skip-execution"] still="04_window"
+# %% tags=["skip-execution"] still="04_window" id="654f64ea7d"
 widgets.x_ray(
     memorylab.WindowMemory,
     chat,
@@ -29,18 +29,18 @@ widgets.x_ray(
     max_turns=widgets.slider("max_turns", 4, 0, 10),
 )
 
-# %% [markdown]
+# %% [markdown] id="7b8293d031"
 # Move **Turn** across the spike. The log breaks the request that carries it, and the next four as well. Now try to cure it with **max_turns**.
 #
 # No value works. A window limits the number of turns, and a turn can be any size. The limit is in tokens, so the cut must be too. We call the tokens that a request may use its **budget**: the context window less the room for the reply, or less still to save money.
 
-# %% [markdown]
+# %% [markdown] id="bc1e390d94"
 # ## A tempting cut
 #
 # Why not drop the oldest message until the rest fits?
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="6ee793d8f0"
 def drop_oldest(messages: list[Message], budget: int) -> list[Message]:
     kept = list(messages)
     while count_tokens(kept) > budget:
@@ -50,13 +50,13 @@ def drop_oldest(messages: list[Message], budget: int) -> list[Message]:
 
 request = [system(chat.system_prompt), *flatten(chat.turns[7:9]), user("Great, how do I pay?")]
 
-# %% tags=["skip-execution"] still="04_orphan"
+# %% tags=["skip-execution"] still="04_orphan" id="faed324b41"
 widgets.show(drop_oldest(request, budget=110))
 
-# %% [markdown]
+# %% [markdown] id="ccc588bf30"
 # It fits, and it is broken. The tool results are there without the call that asked for them. Try the same cut at several budgets:
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="5c01109d46"
 from openai import BadRequestError
 
 client = memorylab.connect()
@@ -69,20 +69,20 @@ for budget in (200, 150, 110, 90, 70):
     except BadRequestError as error:
         print(f"budget {budget}: {error.status_code} {error.body['message'][:70]}…")
 
-# %% [markdown]
+# %% [markdown] id="11cc95c859"
 # It fails only when the cut happens to land inside a tool call, which is how this bug gets past a quick test. And `drop_oldest` has three more faults:
 #
 # - It spares only index 0. Applications also add instructions in mid-chat, such as "the customer has signed in".
 # - If the question is too long, it deletes the question, and the model answers nothing in particular.
 # - It counts the whole list again after each deletion. To empty 200 messages, it counts 20,100.
 
-# %% [markdown]
+# %% [markdown] id="43ec9944b7"
 # The last one has an easy cure. A request is 3 tokens plus the sum of its messages, so you can count each message once, with `message_tokens`, and keep a running total.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="f9e68fb5f5"
 count_tokens(request), 3 + sum(message_tokens(message) for message in request)
 
-# %% [markdown]
+# %% [markdown] id="38fe04363c"
 # ### Exercise: truncate to a token budget
 #
 # *About 15 lines, 20 minutes.* Return a **new** list, with its messages in their original order, for which `count_tokens(result, model)` is at most `budget`.
@@ -119,45 +119,45 @@ def truncate_to_budget(
 # %%
 check("truncate_to_budget")
 
-# %% [markdown]
+# %% [markdown] id="a4affda25c"
 # ## The same chat, by tokens
 #
 # `TrimmedMemory` is a buffer that passes each request through your function. The budget starts just large enough for the log.
 
-# %% tags=["skip-execution"] still="04_budget"
+# %% tags=["skip-execution"] still="04_budget" id="f31c9c7e8d"
 from memorylab.trace import TrimmedMemory
 
 budget = widgets.slider("budget", 700, 700, 1500, step=50)
 widgets.x_ray(truncate_to_budget, chat, using=TrimmedMemory, turn=16, budget=budget, limit=budget)
 
-# %% [markdown]
+# %% [markdown] id="6e17252697"
 # No bar crosses the line, at any **budget**. Back at 700, compare turns 14 and 16, and read the bottom line. One log has pushed out everything that the bot knew about Maya. Truncation keeps you within the limit, but it does not choose well. Lesson 05 will.
 
-# %% [markdown]
+# %% [markdown] id="30b08c88ac"
 # ## The prompt cache
 #
 # Providers keep the work that they did on your last request. If the next one **begins** with exactly the same tokens, that part is read from a cache, faster and at a discount. At OpenAI, the shared start must be at least 1,024 tokens long.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="1ba0631c30"
 price = memorylab.PRICES["gpt-4o"]
 print(f"A million input tokens: ${price.input:.2f}, or ${price.cached_input:.2f} from the cache")
 
-# %% [markdown]
+# %% [markdown] id="8eac095527"
 # A buffer suits the cache perfectly, since each request is the last one plus a little. But once a chat is at its budget, truncation drops the oldest turn on almost every call, so the start keeps changing.
 #
 # The cure is to trim **rarely and deeply**. When a request passes `max_tokens`, cut it down to a lower mark, `trim_to`, and let it grow undisturbed. Below, the two marks start out equal, which is plain truncation.
 
-# %% tags=["skip-execution"] still="04_cache"
+# %% tags=["skip-execution"] still="04_cache" id="b8777b66d9"
 long_chat = conversation(150)
 trim_to = widgets.slider("trim_to", 2000, 500, 2000, step=100)
 widgets.cache_view(memorylab.BatchedMemory, long_chat, max_tokens=2000, trim_to=trim_to)
 
-# %% [markdown]
+# %% [markdown] id="e060f2deb1"
 # Lower **trim_to** a step at a time, and watch the hatched bars turn solid. Then go below 1,000, and explain why the share falls again.
 #
 # Notice what you pay for it. At the bottom of each tooth, the bot remembers less than the budget allows.
 
-# %% [markdown]
+# %% [markdown] id="fdfaf39e84"
 # ### Exercise: trim in batches
 #
 # *About 10 lines, 12 minutes.* Write that memory. Unlike the earlier ones, its `context` may change what it holds.
@@ -196,10 +196,10 @@ class BatchedMemory:
 # %%
 check("batched_memory")
 
-# %% [markdown]
+# %% [markdown] id="397cd43f7e"
 # Here is the cache's view of your own memory.
 
-# %% tags=["skip-execution"] still="04_cache_batched"
+# %% tags=["skip-execution"] still="04_cache_batched" id="1a480e7a97"
 widgets.cache_view(
     BatchedMemory,
     long_chat,
@@ -207,10 +207,10 @@ widgets.cache_view(
     trim_to=widgets.slider("trim_to", 1300, 500, 2000, 100),
 )
 
-# %% [markdown]
+# %% [markdown] id="cd785fa0c0"
 # > **In production.** Anything that changes from call to call belongs near the **end** of the request. The current time at the top of a system prompt is enough to miss the cache on every call.
 
-# %% [markdown]
+# %% [markdown] id="7f9d1a9697"
 # ## Questions
 #
 # **1.** The instructions take 40 tokens, including the request's own 3. The turns, numbered 1 to 5 from the oldest, take 20, 30, 200, 50 and 10. Which turns does `truncate_to_budget` keep with a budget of 160? Answer with a list of their numbers.
@@ -221,7 +221,7 @@ q_no_gap = [4, 5]
 # %%
 check("q_no_gap")
 
-# %% [markdown]
+# %% [markdown] id="91e4e7adb5"
 # **2.** For that same chat, what is the smallest budget that does not raise `ValueError`?
 
 # %% answer="q_smallest_budget"
@@ -230,7 +230,7 @@ q_smallest_budget = 40 + 10
 # %%
 check("q_smallest_budget")
 
-# %% [markdown]
+# %% [markdown] id="ee9cefeca0"
 # **3.** A `BatchedMemory` has `max_tokens=2000` and `trim_to=1500`. Request 50 has just been trimmed, to exactly 1,500 tokens. Each turn makes the next request 100 tokens larger. Which request is the next to be trimmed?
 
 # %% answer="q_next_trim"
@@ -239,7 +239,7 @@ q_next_trim = next(n for n in range(51, 99) if 1500 + 100 * (n - 50) > 2000)
 # %%
 check("q_next_trim")
 
-# %% [markdown]
+# %% [markdown] id="48eb1e4a5f"
 # ## What you now know
 #
 # - Budget in tokens, and cut in whole turns.
@@ -250,5 +250,5 @@ check("q_next_trim")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="e2c20edf1d"
 finish("04")

@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] id="ea636dedea"
 # # 06. Summary buffer
 #
 # Lesson 05's memory keeps the facts, but it counts turns, calls the model on every one, and trusts each call to work. Here you build the version to ship: it never passes a token limit, summarises now and then, and outlives a summariser that fails. Allow 55 minutes.
 
-# %%
+# %% id="4af59c28f2"
 import logging
 from collections.abc import Callable
 from functools import partial
@@ -14,12 +14,12 @@ from memorylab import clip_text, count_tokens, message_tokens, text_tokens, trun
 from memorylab import WindowMemory, connect, conversation, widgets
 from memorylab.worked import compaction
 
-# %% [markdown]
+# %% [markdown] id="965b58e261"
 # ## Three faults
 #
 # Maya chats for 40 turns, and in turn 17 she pastes an error log. Each request may take 500 tokens. The pictures in this lesson summarise on the practice model, so they are instant and free.
 
-# %% tags=["skip-execution"] still="06_two_failures"
+# %% tags=["skip-execution"] still="06_two_failures" id="e199b52851"
 from memorylab.shop.conversations import pasted_log
 from memorylab.summarisers import practice_summarize
 from memorylab.widgets.strategies import compare_strategies
@@ -38,33 +38,33 @@ def rivals() -> dict:
 
 compare_strategies(chat, rivals(), limit=500)
 
-# %% [markdown]
+# %% [markdown] id="c2001a1609"
 # The window forgets every fact. The summary keeps them, but look at its *summary calls*: one for every turn after the sixth, each a wait and a cost. And both break the limit while the log is among their six turns.
 #
 # A **summary buffer** mends all three. It measures the recent turns in tokens, lets them pile up, and now and then folds the oldest into the summary, several at once.
 
-# %% [markdown]
+# %% [markdown] id="94c3d23fbe"
 # ## When to summarise
 #
 # The trigger has two marks. Nothing happens until the recent turns take more than `high` tokens. Then the oldest go to the summariser, until what remains fits in `low`.
 
-# %% tags=["skip-execution"] still="06_trigger"
+# %% tags=["skip-execution"] still="06_trigger" id="3720c65311"
 from memorylab.widgets.trigger import trigger_view
 
 trigger_view(conversation(40))
 
-# %% [markdown]
+# %% [markdown] id="ce9971f725"
 # With `low` equal to `high`, each summary frees just enough room, and the next turn usually fills it again. Drag **low** down to 150 and watch the calls fall, for a little less history. It is the same trick as trimming in batches in lesson 04, and it keeps the cached prefix still in the same way.
 #
 # One helper, for the exercises: the tokens that a turn adds to a request.
 
 
-# %% export="compaction"
+# %% export="compaction" id="bb9691bf22"
 def turn_tokens(turn: Turn) -> int:
     return sum(message_tokens(message) for message in turn)
 
 
-# %% [markdown]
+# %% [markdown] id="20ef70f34d"
 # ### Exercise: the trigger
 #
 # *About 10 lines, 10 minutes.* Write `split_for_summary(turns, high, low)`. It returns two lists of turns, `old, recent`, where `old + recent == turns`. `low` is never above `high`. Measure with `turn_tokens`, and leave `turns` unchanged.
@@ -93,12 +93,12 @@ def split_for_summary(turns: list[Turn], high: int, low: int) -> tuple[list[Turn
 # %%
 check("split_for_summary")
 
-# %% [markdown]
+# %% [markdown] id="536cd3f7fb"
 # ## The summariser has a window too
 #
 # Usually a handful of turns are old. But after an outage, or when you load a long chat from a database, there can be hundreds. Here is a backlog three times the size of a small model's window, sent in one call.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="1aa484d1d8"
 from openai import BadRequestError
 
 backlog = conversation(66).turns
@@ -107,10 +107,10 @@ try:
 except BadRequestError as error:
     print(error.body["message"])
 
-# %% [markdown]
+# %% [markdown] id="83760bfde9"
 # Trying again cannot help, because by then the backlog is longer. This memory would never summarise again. The way out is to fold the backlog in a piece at a time, each call building on the summary from the last.
 
-# %% [markdown]
+# %% [markdown] id="ca3cd64cae"
 # ### Exercise: a backlog in batches
 #
 # *About 9 lines, 5 minutes.* Write `in_batches(turns, limit)`. It returns a list of batches, each a list of whole turns. Leave `turns` unchanged.
@@ -139,7 +139,7 @@ def in_batches(turns: list[Turn], limit: int) -> list[list[Turn]]:
 # %%
 check("in_batches")
 
-# %% [markdown]
+# %% [markdown] id="b6423c12dd"
 # ## A limit that always holds
 #
 # `summarize` is a network call to a model, so plan for its bad days.
@@ -164,10 +164,10 @@ check("in_batches")
 #
 # Two tools do the fitting. `truncate_to_budget` keeps every system message and the question, and as many turns as fit beside them. `clip_text` cuts a text to a number of tokens, and gives `""` when there is no room at all.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="7c9e841a2b"
 [clip_text("Maya lives in Bogor, and her order is SC-48213.", tokens) for tokens in (50, 5, 0, -2)]
 
-# %% [markdown]
+# %% [markdown] id="a7d5aa7217"
 # ### Exercise: `SummaryBufferMemory`
 #
 # *About 30 lines, 25 minutes.* Write `SummaryBufferMemory(system_prompt, summarize, max_tokens)`, with `add(turn)` and `context(question)`. A request is a new list, with the instructions first and the question last.
@@ -226,37 +226,37 @@ class SummaryBufferMemory:
 # %%
 check("summary_buffer_memory")
 
-# %% [markdown]
+# %% [markdown] id="c54a0451fe"
 # Now try to break it. The X-ray runs your memory on Maya's 40 turns, with a summariser of your choice.
 
-# %% tags=["skip-execution"] still="06_x_ray"
+# %% tags=["skip-execution"] still="06_x_ray" id="a751c26eb7"
 from memorylab.summarisers import BEHAVIOURS
 from memorylab.widgets.controls import choice
 
 summariser = choice("The summariser", list(BEHAVIOURS.items()))
 widgets.x_ray(SummaryBufferMemory, chat, summarize=summariser, max_tokens=500, limit=500)
 
-# %% [markdown]
+# %% [markdown] id="cdbdaa5965"
 # No bar crosses the limit, whichever you choose. Move **Turn** to 40 and read *Still knows* each time.
 #
 # - When it **fails every other time**, nothing is lost. The turns only wait a little longer.
 # - When it **returns nothing**, the memory behaves like plain truncation until the summariser recovers.
 # - When it **repeats everything**, the summary is cut and later facts never get in. Cutting protects the limit; only a good prompt protects the facts.
 
-# %% [markdown]
+# %% [markdown] id="9fc8eb7e3b"
 # ## Side by side
 
-# %% tags=["skip-execution"] still="06_side_by_side"
+# %% tags=["skip-execution"] still="06_side_by_side" id="fc69447aa2"
 compare_strategies(chat, rivals(), limit=500, yours=SummaryBufferMemory)
 
-# %% [markdown]
+# %% [markdown] id="5b6923cd37"
 # The summary buffer keeps the same facts as `SummaryMemory` with a fraction of its calls, and it alone stays within the limit. Move **Turn** to 17 and read *facts kept*: it cut the summary to make room for the log. At 18 the facts are back, because only the copy that it sent was cut.
 #
 # Summarising is not free, and the window still spends the fewest tokens in all. If your chats are short, or old turns never matter, it is the right choice.
 #
 # Here is the whole bot, on whichever model you have set. It reads the first 20 turns, and answers from its notes. With a real model, the answer is only as good as they are.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="8585d93e6c"
 client = connect()
 try:
     memory = SummaryBufferMemory(chat.system_prompt, partial(write_summary, client), 500)
@@ -270,17 +270,17 @@ try:
 except NotImplementedError:
     print("Finish `SummaryBufferMemory`, then run this cell again.")
 
-# %% [markdown]
+# %% [markdown] id="743024b5c6"
 # ## The same idea in LangChain
 #
 # Many tutorials use LangChain's two summary classes. Both are deprecated, and now live in `langchain-classic`. The cell below runs them and their two successors on Maya's chat, with the same model and limit as yours, and asks them to keep the same facts. It needs the optional `langchain` extra, and takes a few seconds to import.
 
-# %% tags=["skip-execution"] still="06_langchain"
+# %% tags=["skip-execution"] still="06_langchain" id="92b2b8faa4"
 from memorylab.widgets.strategies import beside_langchain
 
 beside_langchain(SummaryBufferMemory, chat, limit=500)
 
-# %% [markdown]
+# %% [markdown] id="5d875ade27"
 # | In LangChain | What it does | What to notice |
 # |---|---|---|
 # | `ConversationSummaryMemory` | Keeps a summary and no turns: your `SummaryMemory` with `max_turns=0` | A model call on every turn |
@@ -292,7 +292,7 @@ beside_langchain(SummaryBufferMemory, chat, limit=500)
 #
 # > **In production.** Summarise after the reply has gone out, so that the customer never waits for it, and use a cheaper model than the one that answers. Cap the size of a message when it arrives: a single turn that is too large for the summariser fails every time. Some APIs will do this work for you, such as compaction in OpenAI's Responses API, but then you have less say in what is kept.
 
-# %% [markdown]
+# %% [markdown] id="ebbce95b9d"
 # ## Questions
 #
 # **1.** Every turn takes exactly 50 tokens. The trigger has `high=300` and `low=100`, each batch of old turns takes one call, and every call works. How many calls have been made once 20 turns are added?
@@ -303,7 +303,7 @@ q_trigger_calls = len(range(7, 21, 5))
 # %%
 check("q_trigger_calls")
 
-# %% [markdown]
+# %% [markdown] id="c1435657fc"
 # **2.** The turns and the marks are the same, but this time the first call raises. The memory tries again at the next `add`, and that call works. Which turns is it given? Answer with a list of numbers, counting from 1.
 
 # %% answer="q_trigger_retry"
@@ -312,7 +312,7 @@ q_trigger_retry = [1, 2, 3, 4, 5, 6]
 # %%
 check("q_trigger_retry")
 
-# %% [markdown]
+# %% [markdown] id="b61f396439"
 # **3.** A bot uses `ConversationSummaryBufferMemory` with `max_token_limit=400`. It has had 12 turns, each of two messages of 30 tokens. Its system prompt takes 40 tokens, its summary 150 and the next question 25, with all overheads included. How many tokens does the next request take?
 
 # %% answer="q_summary_uncounted"
@@ -321,7 +321,7 @@ q_summary_uncounted = 400 // 30 * 30 + 40 + 150 + 25
 # %%
 check("q_summary_uncounted")
 
-# %% [markdown]
+# %% [markdown] id="37243d6c59"
 # ## What you now know
 #
 # - Two marks, `high` and `low`, turn a call on every turn into a call now and then.
@@ -332,5 +332,5 @@ check("q_summary_uncounted")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="f156e313bb"
 finish("06")

@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="78efb84d58"
 # # 07. Persistent history: SQLite
 #
 # Every memory so far has lived in a Python list, and a list lasts as long as its process. In this lesson you move Senja Coffee's conversations into a database, so that a customer can come back a week later and carry on.
 #
 # You will write a query that loads whole turns, and a history that saves each turn completely or not at all, for its owner only. Allow 50 minutes.
 
-# %%
+# %% id="d55cb30282"
 import json
 import sqlite3
 import uuid
@@ -16,12 +16,12 @@ from memorylab import SYSTEM_PROMPT, Memory, Message, Turn, assistant, conversat
 
 chat = conversation(20)
 
-# %% [markdown]
+# %% [markdown] id="137b5d08f6"
 # ## A restart
 #
 # Maya introduces herself, and the bot remembers. That night the shop deploys a new version.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="2c04ed55bd"
 from memorylab import BufferMemory, connect
 
 client = connect()
@@ -34,7 +34,7 @@ def ask(memory: Memory, question: str) -> str:
     return reply.choices[0].message.content
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="7360ca2e0f"
 memory = BufferMemory(SYSTEM_PROMPT)
 memory.add(chat.turns[0])
 print("Before:", ask(memory, "What is my name?"))
@@ -43,14 +43,14 @@ memory = BufferMemory(SYSTEM_PROMPT)  # all that a new process has
 print("After: ", ask(memory, "What is my name?"))
 widgets.show(memory.context("What is my name?"))
 
-# %% [markdown]
+# %% [markdown] id="34e8d636ac"
 # A crash does the same. So does a second web worker, which never saw the first one's list. The turns have to live outside the process.
 #
 # ## Two tables
 #
 # SQLite is a whole database in one file, and it comes with Python. One table says who owns each conversation. The other has a row for each message: its turn, counted from 1, and its position in that turn.
 
-# %% export="sqlite_history"
+# %% export="sqlite_history" id="7f9845953e"
 SCHEMA = """
 CREATE TABLE IF NOT EXISTS conversations (
     id      TEXT PRIMARY KEY,
@@ -65,12 +65,12 @@ CREATE TABLE IF NOT EXISTS messages (
 );
 """
 
-# %% [markdown]
+# %% [markdown] id="65ed4dc09a"
 # `body` is the whole message as JSON. Columns for `role` and `content` would look tidier, but a tool call has no content, and its `tool_calls` would have nowhere to go.
 #
 # Here are three turns, one with a tool call, going in.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="b7b86bf842"
 lookup = next(turn for turn in chat.turns if len(turn) == 4)
 turns = [chat.turns[0], lookup, [user("It's in Bandung. Thanks!"), assistant("You are welcome.")]]
 
@@ -84,31 +84,31 @@ with db:  # commits at the end
 
 db.execute("SELECT * FROM messages WHERE turn = ? ORDER BY position", (3,)).fetchall()
 
-# %% [markdown]
+# %% [markdown] id="9c4df8d092"
 # Each `?` is a **parameter**: the value travels beside the SQL, never inside it. Paste Maya's words in with an f-string, and the apostrophe in "It's" ends the string early. Whatever follows it is then read as SQL.
 #
 # ## Loading the newest
 #
 # A conversation can run to thousands of turns, and a request needs only the last few. The obvious query takes the newest rows. Move the slider from 1 to 8, and count the limits that cut a turn.
 
-# %% tags=["skip-execution"] still="07_row_limit"
+# %% tags=["skip-execution"] still="07_row_limit" id="2f7e030207"
 from memorylab.widgets.stored_rows import row_limit
 
 row_limit(turns)
 
-# %% [markdown]
+# %% [markdown] id="8b5dd5307c"
 # This is lesson 04's orphaned tool result again, now made by SQL. The cure is the same: count turns, which is what the `turn` column is for.
 #
 # Counting them is cheap. A primary key is also an **index**, a sorted copy of those columns, so SQLite can jump to one conversation's last turn. Ask for its plan: `SEARCH` means a jump, and `SCAN` means reading everything.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="6e37c6ea21"
 for query in (
     "SELECT max(turn) FROM messages WHERE conversation_id = 'maya-1'",
     "SELECT turn FROM messages WHERE body LIKE '%Maya%'",
 ):
     print(db.execute(query).fetchone(), db.execute(f"EXPLAIN QUERY PLAN {query}").fetchone()[-1])
 
-# %% [markdown]
+# %% [markdown] id="f71f9081eb"
 # ### Exercise: load the newest turns
 #
 # *About 10 lines, 8 minutes.* `db` is a connection with the `messages` table above. A conversation's turns are numbered 1, 2, 3 and so on, with no gaps.
@@ -142,18 +142,18 @@ def newest_turns(db: sqlite3.Connection, conversation_id: str, max_turns: int) -
 # %%
 check("newest_turns")
 
-# %% [markdown]
+# %% [markdown] id="3e3ce34490"
 # Now try to cut a turn with your own query.
 
-# %% tags=["skip-execution"] still="07_turn_limit"
+# %% tags=["skip-execution"] still="07_turn_limit" id="0cc1e87a4b"
 row_limit(turns, newest_turns)
 
-# %% [markdown]
+# %% [markdown] id="092a04f467"
 # ## All of a turn, or none
 #
 # Writing can cut a turn too. Here the tool returns a `date`, which JSON refuses, after its call has already been inserted. The first attempt commits after each message. The second wraps the turn in one **transaction**.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="0f89808064"
 from contextlib import suppress
 from datetime import date
 
@@ -165,7 +165,7 @@ def insert(conversation_id: str, position: int) -> None:
     db.execute("INSERT OR REPLACE INTO messages VALUES (?, ?, ?, ?)", row)
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="89697d611f"
 with suppress(TypeError):
     for position in range(4):
         with db:
@@ -179,7 +179,7 @@ for attempt in ("one by one", "together"):
     query = "SELECT count(*) FROM messages WHERE conversation_id = ?"
     print(f"{attempt}: {db.execute(query, (attempt,)).fetchone()[0]} of 4 messages saved")
 
-# %% [markdown]
+# %% [markdown] id="28ef4e1e35"
 # The first conversation now ends on a tool call with no result. The API refuses every request that includes it, and no restart will help, because the damage is stored. `with db:` commits if its block ends well and rolls back if it raises, so the second lost one turn and stayed usable.
 #
 # One gap remains. To number a turn you read the last number and add 1, and two workers could both read 7. `with db:` does not stop that, since its transaction begins only at the first write. Make `db.execute("BEGIN IMMEDIATE")` the first line of the block: it takes the write lock at once, and the other worker waits.
@@ -190,7 +190,7 @@ for attempt in ("one by one", "together"):
 #
 # Give a stranger the same error as for an id that does not exist. A different one would tell them that they had guessed right. `uuid.uuid4().hex` makes ids that nobody can guess, and that no restart repeats.
 
-# %% [markdown]
+# %% [markdown] id="a4cba400b5"
 # ### Exercise: a history in SQLite
 #
 # *About 20 lines, 20 minutes.* This is **the history contract**. Lesson 08 holds two more stores to it.
@@ -260,12 +260,12 @@ class SQLiteHistory:
 # %%
 check("sqlite_history")
 
-# %% [markdown]
+# %% [markdown] id="c3c8f878a8"
 # ## Store everything, send only enough
 #
 # A history is not yet a memory. The history keeps every turn, because disk is cheap and you cannot tell what you will need. The memory chooses what to send, because tokens are not cheap. A few lines join this lesson to lesson 04.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="0f3f438f98"
 from dataclasses import dataclass
 
 from memorylab import count_tokens, flatten, system, truncate_to_budget
@@ -286,10 +286,10 @@ class StoredMemory:
         return truncate_to_budget([system(SYSTEM_PROMPT), *recent, user(question)], self.max_tokens)
 
 
-# %% [markdown]
+# %% [markdown] id="39e9cf21e6"
 # Now for a real restart. A separate Python process stores Maya's 20 turns, says goodbye for her, and exits without closing anything. It cannot see this notebook, so both sides use the course's `SQLiteHistory`.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="36ab7280d3"
 import subprocess
 import sys
 import tempfile
@@ -310,10 +310,10 @@ folder = tempfile.TemporaryDirectory()
 path = f"{folder.name}/shop.db"
 mayas_id = subprocess.check_output([sys.executable, "-c", last_week, path], text=True).strip()
 
-# %% [markdown]
+# %% [markdown] id="02fc27d48d"
 # A week later, in this process, she is back.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="31e8b4b7da"
 from memorylab.worked import sqlite_history as course
 
 with closing(course.SQLiteHistory(path)) as history:
@@ -323,7 +323,7 @@ with closing(course.SQLiteHistory(path)) as history:
     request = memory.context("Where is my office?")
 widgets.show(request)
 
-# %% [markdown]
+# %% [markdown] id="4b8175c9c1"
 # The bot carries on where it stopped, with a small part of what is stored. Her name is still on disk, though it no longer fits in the request. Lessons 10 and 11 show how to find such things again.
 #
 # > **In production.** The OpenAI Agents SDK calls this a *session*: one small interface, with SQLite, Redis and other stores behind it.
@@ -338,7 +338,7 @@ q_safe_limits = [2, 2 + 5, 2 + 5 + 2, 2 + 5 + 2 + 4]
 # %%
 check("q_safe_limits")
 
-# %% [markdown]
+# %% [markdown] id="257b9685f8"
 # **2.** This runs on an empty table, and then the process is killed. Turn 1 has 2 messages, turn 2 has 4 and turn 3 has 5. The fourth message of turn 3 makes `insert` raise. How many rows does the next process find?
 #
 # ```python
@@ -354,7 +354,7 @@ q_rows_after_crash = 2 + 4
 # %%
 check("q_rows_after_crash")
 
-# %% [markdown]
+# %% [markdown] id="1cef9ab814"
 # **3.** Maya shares a link to her chat. Budi, logged in as himself, opens it and sees her messages. The ids are random, and this is the code. What mends it? Answer with a letter, such as `"a"`.
 #
 # ```python
@@ -376,7 +376,7 @@ q_shared_link = "d"
 # %%
 check("q_shared_link")
 
-# %% [markdown]
+# %% [markdown] id="9be20df014"
 # ## What you now know
 #
 # - Store every message as JSON, and load by turns, never by rows.
@@ -387,5 +387,5 @@ check("q_shared_link")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="7ad7dd45e4"
 finish("07")

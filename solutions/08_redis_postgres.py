@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] id="1638bd1014"
 # # 08. Redis and PostgreSQL
 #
 # Senja Coffee now runs its bot on several machines, and they cannot share a SQLite file. In this lesson you put the same history on two real servers: Redis, which is quick and forgets on schedule, and PostgreSQL, which keeps things for good. Allow 55 minutes.
 
-# %%
+# %% id="15eec50c58"
 import json
 import uuid
 
@@ -13,31 +13,31 @@ import redis
 from autograder import check, finish, hint, solution
 from memorylab import Turn, servers
 
-# %% [markdown]
+# %% [markdown] id="7dc7b590f2"
 # ## Two writers
 #
 # Maya sends a question and then a photo, and each reaches a different worker. Both read her history, add a turn and write it back. Move the slider through every position, then try the other design.
 
-# %% tags=["skip-execution"] still="08_two_writers"
+# %% tags=["skip-execution"] still="08_two_writers" id="54b80c993d"
 from memorylab.widgets.writers import two_writers
 
 two_writers()
 
-# %% [markdown]
+# %% [markdown] id="76b8f8f4c9"
 # This is a **lost update**. Each worker is right by itself, and your tests, which run one at a time, all pass. The fault lies in the gap between reading and writing. When the store does the appending, there is no gap.
 #
 # ## Real servers
 #
 # The course starts its own private, throwaway servers, and never touches one of yours. They need the Redis and PostgreSQL programs on this machine. If one is missing, the next cell says how to get it. You can still read on: its exercise is then left out of your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="105cd68d27"
 if servers.ready("redis", "postgres"):
     print("Both are installed.")
 
-# %% [markdown]
+# %% [markdown] id="c603a88497"
 # Here is that race on a real Redis. Four workers add 400 turns to one conversation, kept first as a single JSON string and then as a Redis **list**. `RPUSH` adds to the end of a list in one step.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="0704a14d9f"
 from concurrent.futures import ThreadPoolExecutor
 
 from memorylab import assistant, user
@@ -54,7 +54,7 @@ def push(turn: Turn) -> None:
     client.rpush("as a list", json.dumps(turn))
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="3bc7efb634"
 if servers.ready("redis"):
     with servers.workspace("redis") as url, redis.Redis.from_url(url) as client:
         with ThreadPoolExecutor(4) as workers:
@@ -63,24 +63,24 @@ if servers.ready("redis"):
         print("As one string:", len(json.loads(client.get("as one string"))), "of 400 turns kept")
         print("As a list:    ", client.llen("as a list"), "of 400 turns kept")
 
-# %% [markdown]
+# %% [markdown] id="f9ab0aeddf"
 # Run it again. The first number changes, and the second never does. Make each element of the list a **whole turn**, and one command also gives you "all or nothing", while a limit on elements is a limit on turns.
 #
 # ## Forgetting on schedule
 #
 # Redis keeps its data in memory, and most chats are never reopened. So each key gets a **time to live** (TTL), after which Redis deletes it. Maya writes six times in two hours. Find the shortest TTL that never forgets her, for each of the lower two rows.
 
-# %% tags=["skip-execution"] still="08_expiry"
+# %% tags=["skip-execution"] still="08_expiry" id="cb8e80a191"
 from memorylab.widgets.expiry import expiry_timeline
 
 expiry_timeline()
 
-# %% [markdown]
+# %% [markdown] id="50ae74d9e9"
 # A TTL that is set once must outlast the whole conversation, and you cannot know how long that will be. A **sliding** TTL, renewed at each turn, need only outlast the longest pause.
 #
 # These are all the commands you need. A `pipeline` sends several as one transaction, so no crash can come between a write and its TTL.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="8a7751c74f"
 if servers.ready("redis"):
     with (
         servers.workspace("redis") as url,
@@ -99,7 +99,7 @@ if servers.ready("redis"):
         client.rpush("later", "Bajawa")
         print(client.ttl("later"))
 
-# %% [markdown]
+# %% [markdown] id="483014e22c"
 # `lrange` includes both ends, and counts negative positions from the end. A TTL of -1 means "never expires": `expire` does nothing to a key that does not exist, and a list exists only once it has an element.
 #
 # ### Exercise: a history in Redis
@@ -169,7 +169,7 @@ class RedisHistory:
 # %%
 check("redis_history")
 
-# %% [markdown]
+# %% [markdown] id="6eb5e5c99f"
 # ## PostgreSQL
 #
 # A complaint may be reopened months later, so the shop also wants a lasting record. `psycopg` is much like `sqlite3`, with three differences that matter here.
@@ -178,7 +178,7 @@ check("redis_history")
 # - With `autocommit=True`, each statement is a transaction of its own. `with db.transaction():` groups several.
 # - Writers do not queue for one lock, so two can both read the same `max(turn)`. Let the server do the numbering, with an **identity** column.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="6f6a0780e9"
 if servers.ready("postgres"):
     with servers.workspace("postgres") as url, psycopg.connect(url, autocommit=True) as db:
         db.execute("CREATE TABLE orders (id bigint GENERATED ALWAYS AS IDENTITY, beans text)")
@@ -186,12 +186,12 @@ if servers.ready("postgres"):
             db.execute("INSERT INTO orders (beans) VALUES (%s)", (beans,))
         print(db.execute("SELECT * FROM orders ORDER BY id DESC LIMIT %s", (2,)).fetchall())
 
-# %% [markdown]
+# %% [markdown] id="40879c34e7"
 # Identity numbers rise, but they have gaps, and every conversation draws on the same ones. So lesson 07's `max(turn) - 3` will not work. With one row a turn, though, `LIMIT` is safe again.
 #
 # Which type should hold the JSON? `jsonb` looks made for it. But one day a customer pastes from a PDF, and the text carries the invisible character U+0000.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="6123c55ab8"
 if servers.ready("postgres"):
     with servers.workspace("postgres") as url, psycopg.connect(url, autocommit=True) as db:
         pasted = json.dumps({"role": "user", "content": "Total\0Rp 95,000"})
@@ -201,12 +201,12 @@ if servers.ready("postgres"):
             except psycopg.DataError as error:
                 print(column_type, "refused it:", error.diag.message_detail)
 
-# %% [markdown]
+# %% [markdown] id="6ef57ce4f6"
 # PostgreSQL cannot hold that character. `json.dumps` writes it as six harmless ones, `\u0000`, which a `text` column keeps as they are. `jsonb` decodes them, and fails.
 #
 # Lastly, the index. Its columns must follow the query: first what you filter by, then what you sort by. Watch the plan for "Maya's newest three" change among 20,000 orders.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="6b3305e43b"
 if servers.ready("postgres"):
     with servers.workspace("postgres") as url, psycopg.connect(url, autocommit=True) as db:
         db.execute("CREATE TABLE orders (id int, customer text)")
@@ -217,7 +217,7 @@ if servers.ready("postgres"):
         db.execute("CREATE INDEX IF NOT EXISTS by_customer ON orders (customer, id)")
         print(*(line for (line,) in db.execute(newest)), sep="\n")
 
-# %% [markdown]
+# %% [markdown] id="cab95344a0"
 # The first plan reads every row, and sorts Maya's. The second jumps to her newest, walks backwards and stops after three. An index on `(id, customer)` would have to pass all of Budi's first.
 #
 # ### Exercise: a history in PostgreSQL
@@ -286,17 +286,17 @@ class PostgresHistory:
 # %%
 check("postgres_history")
 
-# %% [markdown]
+# %% [markdown] id="6b749a15ba"
 # ## As the history grows
 #
 # The next cell fills each store and times it on this machine, which takes a few seconds. Move the slider, and watch which bars grow.
 
-# %% tags=["skip-execution", "varies"] still="08_load_times"
+# %% tags=["skip-execution", "varies"] still="08_load_times" id="eea7ffbdcb"
 from memorylab.widgets.loading import load_times
 
 load_times(RedisHistory, PostgresHistory)
 
-# %% [markdown]
+# %% [markdown] id="dda242d304"
 # Loading every turn costs more with each one stored. Loading the newest ten costs the same on the first day as in the third year, and next to a model's reply it is nothing. So speed seldom decides between these stores.
 #
 # | Store | Choose it when | Mind |
@@ -307,10 +307,10 @@ load_times(RedisHistory, PostgresHistory)
 #
 # > **In production.** Many shops use both servers: PostgreSQL as the record, and Redis for the conversations that are live. Since they keep one contract, the memory on top does not change. A web application would borrow connections from a pool, and create its tables in a migration.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="0653d4b04f"
 servers.stop()  # they also stop with the kernel, and start again when a check needs them
 
-# %% [markdown]
+# %% [markdown] id="e71928fd51"
 # ## Questions
 #
 # **1.** A conversation is stored as one JSON string, and holds 5 turns. Workers A, B and C each read it, add one turn to their copy and write the copy back, in this order:
@@ -325,7 +325,7 @@ q_turns_after_race = 5 + 1
 # %%
 check("q_turns_after_race")
 
-# %% [markdown]
+# %% [markdown] id="788ef0fd9c"
 # **2.** The TTL is 30 minutes. A conversation is created at minute 0, and turns are appended at minutes 10 and 25. But `append` renews only the list of turns, and not the key that names the owner. At which minute does `load` begin to raise `LookupError`, and at which is the list deleted? Answer with a list of the two.
 
 # %% answer="q_expiry_minutes"
@@ -334,7 +334,7 @@ q_expiry_minutes = [0 + 30, 25 + 30]
 # %%
 check("q_expiry_minutes")
 
-# %% [markdown]
+# %% [markdown] id="59de3112f2"
 # **3.** A PostgreSQL table has one row a turn, for every conversation, numbered by an identity column. Maya's turns have the ids 3, 4, 9, 15 and 16. To load her newest three, a colleague selects her rows with `id > 16 - 3`. Which ids come back? Answer with a list.
 
 # %% answer="q_ids_loaded"
@@ -343,7 +343,7 @@ q_ids_loaded = [row for row in (3, 4, 9, 15, 16) if row > 16 - 3]
 # %%
 check("q_ids_loaded")
 
-# %% [markdown]
+# %% [markdown] id="ebf82c76ed"
 # ## What you now know
 #
 # - Reading and then writing back loses updates. Let the store append a whole turn in one step.
@@ -354,5 +354,5 @@ check("q_ids_loaded")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="c93b05de03"
 finish("08")

@@ -1,9 +1,9 @@
-# %% [markdown]
+# %% [markdown] id="84083d6eac"
 # # 09. Structured state
 #
 # A transcript records what was said. A checkout needs to know what is true now: the step, the address, the cart. In this lesson you keep that as validated JSON, save it without losing an update, and send the model only the part that it needs. Allow 45 minutes.
 
-# %%
+# %% id="e4e2ec1a80"
 import json
 import re
 import sqlite3
@@ -15,13 +15,13 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from autograder import check, finish, hint, solution
 from memorylab import Message, system, widgets
 
-# %% [markdown]
+# %% [markdown] id="0ff54f7af0"
 # ## A wizard that guesses
 #
 # This checkout wizard works everything out from the transcript. Step through Maya's seven turns, and watch the left-hand box.
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="1d215ffe38"
 def guess(said: list[str]) -> tuple[str, dict[str, int]]:
     text = " ".join(said).lower()
     cart = {beans: int(bags) for bags, beans in re.findall(r"(\d+) (gayo|toraja)", text)}
@@ -29,12 +29,12 @@ def guess(said: list[str]) -> tuple[str, dict[str, int]]:
     return step, cart
 
 
-# %% tags=["skip-execution"] still="09_checkout_wizard"
+# %% tags=["skip-execution"] still="09_checkout_wizard" id="64385ffb9c"
 from memorylab.widgets.wizard import checkout_wizard
 
 checkout_wizard(guess)
 
-# %% [markdown]
+# %% [markdown] id="8a1fa697a9"
 # A question about paying skips a step, "drop the Toraja" drops nothing, and a joke orders 200 bags. A language model reads far better than this pattern. But it too would work the cart out afresh at every turn, from a transcript that your memory trims and summarises.
 #
 # The wizard on the right keeps a **state**. At each turn the model only proposes a change, as a tool call. Code checks it, and then either saves it or refuses it. (The proposals here are scripted, mistakes included.)
@@ -44,7 +44,7 @@ checkout_wizard(guess)
 # A pydantic model is a class whose type hints are enforced. Here is one for a coffee subscription.
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="1ad11c6761"
 class Subscription(BaseModel):
     model_config = ConfigDict(extra="forbid")  # refuse unknown keys
 
@@ -59,7 +59,7 @@ class Subscription(BaseModel):
         return self
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="bdc1b1f75a"
 for text in (
     '{"months": 3}',
     '{"months": 30}',
@@ -71,7 +71,7 @@ for text in (
     except ValidationError as error:
         print(f"{text:34}✗", error.errors()[0]["msg"])
 
-# %% [markdown]
+# %% [markdown] id="57ab2c0e5c"
 # Without `extra="forbid"`, the discount would be dropped in silence, and the bot would tell Maya that she had it. A refusal can go back as the tool's result, so that the bot asks her for what is missing.
 #
 # ### Exercise: a validated state
@@ -133,28 +133,28 @@ class CheckoutState(BaseModel):
 # %%
 check("checkout_state")
 
-# %% [markdown]
+# %% [markdown] id="757b70f34f"
 # Now the right-hand wizard runs on your `CheckoutState`. Turns 4 and 5 each propose something that it should refuse.
 
-# %% tags=["skip-execution"] still="09_your_checkout_wizard"
+# %% tags=["skip-execution"] still="09_your_checkout_wizard" id="2c1c9c18b1"
 checkout_wizard(guess, CheckoutState)
 
-# %% [markdown]
+# %% [markdown] id="2cc03349e6"
 # ## Saving it
 #
 # A history only grows, so lesson 08 could append in one step. A state must be read, changed, validated and written back, and that opens the gap again. Maya gives her address in the chat while the payment page saves her phone number. Try both designs.
 
-# %% tags=["skip-execution"] still="09_two_writers_state"
+# %% tags=["skip-execution"] still="09_two_writers_state" id="fd29312928"
 from memorylab.widgets.writers import two_writers
 
 two_writers("state")
 
-# %% [markdown]
+# %% [markdown] id="c87d77fa00"
 # The second design keeps a **version** beside the state, and saves only if the version is still the one that it read. The loser reads again and repeats its change on the new state. This is called *optimistic locking*: nobody holds a lock while a slow model thinks.
 #
 # In SQL, the test and the write are one statement, and `rowcount` says whether it happened.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="671626e297"
 db = sqlite3.connect(":memory:")
 db.execute("CREATE TABLE stock (sku TEXT PRIMARY KEY, bags INTEGER)")
 
@@ -168,13 +168,13 @@ for worker in "AB":  # both saw 5 bags
         sale = db.execute("UPDATE stock SET bags = 4 WHERE sku = 'gayo' AND bags = 5")
         print(worker, "updates", sale.rowcount)
 
-# %% [markdown]
+# %% [markdown] id="b494a03e5a"
 # From here on, a state is the plain dict that `model_dump()` gives.
 
-# %% export="state"
+# %% export="state" id="9921955139"
 State = dict[str, Any]
 
-# %% [markdown]
+# %% [markdown] id="4cba6faf09"
 # ### Exercise: save without losing an update
 #
 # *About 14 lines, 12 minutes.* `db` is a SQLite connection with this table, where `body` is a state as JSON:
@@ -212,21 +212,21 @@ def update_state(db: sqlite3.Connection, user_id: str, change: Callable[[State],
 # %%
 check("update_state")
 
-# %% [markdown]
+# %% [markdown] id="49e928a776"
 # Because `change` can run twice, it must only compute. Charge the card after the save, never inside it.
 #
 # ## Sending it
 #
 # The model sees only the request, so the state has to go into it. Here is Maya's whole state at the payment step, next to the transcript that it stands for.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="2ca5fbf478"
 from memorylab import user
 from memorylab.shop.checkout import CHECKOUT
 
 state = {"schema_version": 1, **CHECKOUT[2].proposal, **CHECKOUT[-1].proposal}
 widgets.show([*(user(turn.said) for turn in CHECKOUT), system(json.dumps(state))])
 
-# %% [markdown]
+# %% [markdown] id="f09d0fda01"
 # The state is smaller, it holds no joke and no second thoughts, and it stays that size however long she talks. It still says too much. Her phone number is for the courier: there is no reason to send it to the model at every turn.
 #
 # So name the fields that each step needs. Removing the private ones works only until somebody adds a field.
@@ -266,7 +266,7 @@ def state_message(state: State) -> Message:
 # %%
 check("state_message")
 
-# %% [markdown]
+# %% [markdown] id="4d6c34e27b"
 # Put that message just before the question. It changes often, and near the top it would spoil the cached prefix from lesson 04.
 #
 # JSON keeps an address inside its quotes, whatever Maya types. A model may still be swayed by the words in it, which is one more reason why code, and not the model, decides what is saved.
@@ -291,7 +291,7 @@ q_refused_changes = [1, 3, 7]
 # %%
 check("q_refused_changes")
 
-# %% [markdown]
+# %% [markdown] id="8c9499b93c"
 # **2.** A state is at version 4. Three workers each make one change with optimistic locking, and all three read version 4. A saves. B and C are refused, and both read again. B saves. C is refused, reads again and saves. What is the final version, and how many times was `change` called in all? Answer with a list of the two.
 
 # %% answer="q_version_and_calls"
@@ -300,7 +300,7 @@ q_version_and_calls = [4 + 3, 1 + 2 + 3]
 # %%
 check("q_version_and_calls")
 
-# %% [markdown]
+# %% [markdown] id="573ecba4e7"
 # **3.** In this loop, `save` writes only if the version still matches. Yet Maya's phone number sometimes vanishes just after she gives her address. Why? Answer with a letter, such as `"a"`.
 #
 # ```python
@@ -322,7 +322,7 @@ q_vanishing_phone = "b"
 # %%
 check("q_vanishing_phone")
 
-# %% [markdown]
+# %% [markdown] id="945146cd78"
 # ## What you now know
 #
 # - Keep what must be exact in a state. The model proposes a change, and code validates it.
@@ -333,5 +333,5 @@ check("q_vanishing_phone")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="7799e9f615"
 finish("09")

@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="d71b8ea2ce"
 # # 11. Long-term memory with Chroma
 #
 # Last month Maya told the bot which coffee she likes. Today she opens a new chat. Her old ones are far too long to send, but you now know how to search. So store what customers say as vectors, and look up what matters for each question.
 #
 # That takes a few lines, and goes wrong in four ways. Allow 45 minutes.
 
-# %%
+# %% id="7ec40693e4"
 import hashlib
 import json
 import uuid
@@ -15,24 +15,24 @@ from autograder import check, finish, hint, solution
 from chromadb import Collection
 from memorylab import embed
 
-# %% [markdown]
+# %% [markdown] id="78da8963e4"
 # ## Watch it break
 #
 # Here is a store of what three customers have said. Maya asks a question, and the bot takes the three nearest memories.
 
-# %% tags=["skip-execution"] still="11_leak"
+# %% tags=["skip-execution"] still="11_leak" id="415390a2b9"
 from memorylab.widgets.recall import recall_explorer, unfiltered_recall
 
 unfiltered_recall("maya", "Which coffee would I like?")
 
-# %% [markdown]
+# %% [markdown] id="34493566bd"
 # All three belong to other people. Had she asked where she lives, the bot could have read out a stranger's address. A vector says what a text is about, and nothing of whose it is.
 #
 # ## Meet Chroma
 #
 # **Chroma** is a vector database that runs inside your process and keeps its data in a folder, much as SQLite does. Records live in a **collection**.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="44a5b25b5b"
 from tempfile import TemporaryDirectory
 
 import chromadb
@@ -50,12 +50,12 @@ def open_memories() -> tuple[chromadb.ClientAPI, Collection]:
 
 client, memories = open_memories()
 
-# %% [markdown]
+# %% [markdown] id="42e615de0b"
 # Two of those settings matter. `embedding_function=None` says that we bring our own vectors, so Chroma fetches no model of its own. And the distance must be set to cosine **when the collection is made**: the default is another measure, and asking for cosine later is silently ignored.
 #
 # A record has an id, a vector, a text and some metadata. Each argument is a list, with an item for each record.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="7a3d655eb4"
 texts = ["I like light roasts with a citrus taste.", "I pay by bank transfer."]
 memories.upsert(
     ids=["first", "second"],
@@ -65,7 +65,7 @@ memories.upsert(
 )
 memories.get()["documents"]
 
-# %% [markdown]
+# %% [markdown] id="6a75868545"
 # ## The same memory, twice
 #
 # `upsert` replaces the record that has that id, or makes one. (`add` silently keeps the old one.) So the id decides what counts as the same memory, and three obvious choices are all wrong.
@@ -78,7 +78,7 @@ memories.get()["documents"]
 #
 # Here is `hash` of one word in two new processes, beside a **digest** from `hashlib`, which depends on the text alone.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="fbc9a97cb8"
 import subprocess
 import sys
 
@@ -86,10 +86,10 @@ code = "import hashlib; print(hash('tea'), hashlib.sha256('tea'.encode()).hexdig
 for _ in range(2):
     print(subprocess.check_output([sys.executable, "-I", "-c", code], text=True), end="")
 
-# %% [markdown]
+# %% [markdown] id="06db5495e3"
 # Take care how you join the parts, too. With a colon between them, `("a:b", "c")` and `("a", "b:c")` become the same string. Any other mark has the same flaw, since a customer can type it. `json.dumps` of a list keeps the parts apart.
 
-# %% [markdown]
+# %% [markdown] id="e17a8e8445"
 # ### Exercise: remember
 #
 # *About 4 lines, 10 minutes.* Store one record, with `text` as its document, the text's vector from `embed`, and `user_id` in its metadata under the key `"user_id"`.
@@ -114,12 +114,12 @@ def remember(collection: Collection, user_id: str, text: str) -> None:
 # %%
 check("remember")
 
-# %% [markdown]
+# %% [markdown] id="e784d1e09a"
 # ## Ask it something
 #
 # We close the client and open the folder again, as a restart would, and then search it.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="fc6ea1b960"
 client.close()
 client, memories = open_memories()
 
@@ -127,17 +127,17 @@ found = memories.query(query_embeddings=embed(["What kind of roast do I like?"])
 print(found["documents"])
 print(found["distances"])
 
-# %% [markdown]
+# %% [markdown] id="f140379292"
 # The memories survived. Notice two things. The lists are nested, because `query` takes several questions at once. And the better match has the **smaller** number: Chroma returns a **distance**, which here is 1 minus the cosine similarity.
 #
 # ## Only hers, and only if it matters
 #
 # `query`, `get` and `delete` all take a filter on the metadata, such as `where={"user_id": "maya"}`. You could also fetch the nearest records and drop other people's afterwards. Try both.
 
-# %% tags=["skip-execution"] still="11_explorer"
+# %% tags=["skip-execution"] still="11_explorer" id="56442aaa88"
 recall_explorer("maya")
 
-# %% [markdown]
+# %% [markdown] id="6bcb0ce13c"
 # 1. Filtering **after the search** leaks nothing, but leaves Maya with nothing: others took all three places. The more customers you have, the worse it gets. Switch to **inside the search**.
 # 2. Ask where she lives. Raise the **floor** until the bot recalls her city and nothing else.
 # 3. Keep that floor, and ask what she must not eat. It has cost her the warning about her allergy: no floor is right for every question.
@@ -145,14 +145,14 @@ recall_explorer("maya")
 #
 # There is one more trap. If `user_id` comes straight from a JSON request, it might not be a string, and Chroma reads a dict as an operator. This one means "everyone who has a name":
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="48a2802901"
 user_id = {"$ne": ""}
 memories.get(where={"user_id": user_id})["documents"]
 
-# %% [markdown]
+# %% [markdown] id="8d3f411fff"
 # Spelling the comparison out, as `{"user_id": {"$eq": user_id}}`, makes Chroma refuse it.
 
-# %% [markdown]
+# %% [markdown] id="79a13b24c3"
 # ### Exercise: recall
 #
 # *About 7 lines, 12 minutes.* The collection holds records like those of `remember`. Return a list of texts, the most similar to `query` first.
@@ -180,11 +180,11 @@ def recall(collection: Collection, user_id: str, query: str, k: int, floor: floa
 # %%
 check("recall")
 
-# %% [markdown]
+# %% [markdown] id="215693a51c"
 # Together they make a long-term memory.
 
 
-# %% export="long_term"
+# %% export="long_term" id="cf48a15a89"
 @dataclass
 class LongTermMemory:
     collection: Collection
@@ -196,10 +196,10 @@ class LongTermMemory:
         return recall(self.collection, user_id, query, k, floor)
 
 
-# %% [markdown]
+# %% [markdown] id="cb5dd3d671"
 # Here is the course's copy of it at work in a new chat. What it recalls goes into the request as a quotation, never as an instruction, because a customer wrote it.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="4600f2d9a1"
 from memorylab import SYSTEM_PROMPT, connect
 from memorylab.messages import system, user
 from memorylab.worked import long_term
@@ -213,22 +213,22 @@ reply = connect().chat.completions.create(
 )
 print(reply.choices[0].message.content)
 
-# %% [markdown]
+# %% [markdown] id="7c9a9fe8e2"
 # ## Maya moves house
 #
 # Facts go stale. Maya lived in Bogor, and now lives in Surabaya.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="712d6e8046"
 for text in ("I live in Bogor.", "My sister Sari lives in Medan.", "I live in Surabaya now."):
     memory.remember("maya", text)
 memory.recall("maya", "Where do I live?", k=2)
 
-# %% [markdown]
+# %% [markdown] id="1124401c4c"
 # Both come back, and the old one comes first: similarity knows nothing of time. Nor can we just delete whatever resembles the new fact, because her sister's address resembles it too, and Sari has not moved.
 #
 # The cure is to say what a fact is **about**: a subject and an attribute, such as `("self", "city")` or `("sister", "city")`. Each pair is a **slot** that holds one value. In a real bot, a model reads the message and names the slot.
 
-# %% [markdown]
+# %% [markdown] id="82f0fc30af"
 # ### Exercise: supersede a stale fact
 #
 # *About 4 lines, 8 minutes.* Store `text` in a record like those of `remember`: its document, its vector and the `"user_id"` in its metadata. Add other metadata if you wish.
@@ -254,17 +254,17 @@ def update_fact(
 # %%
 check("update_fact")
 
-# %% [markdown]
+# %% [markdown] id="0bba89d670"
 # We are done with the folder, so we close the client and remove it.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="1889d75c33"
 client.close()
 folder.cleanup()
 
-# %% [markdown]
+# %% [markdown] id="90ea4680df"
 # > **In production.** Chroma's search is approximate, and can miss a record among many near copies, so test recall on your own data. Mem0 has a model extract facts from each turn, then decide whether each adds to or updates what is stored. Zep keeps the old fact with the dates between which it held, so it can still answer "Where did I live last year?". Either costs a model call, which LangMem lets you make during the reply or afterwards, in the background.
 
-# %% [markdown]
+# %% [markdown] id="1e21c32c2d"
 # ## Questions
 #
 # **1.** A query returns four of Maya's memories, at the cosine distances `[0.1, 0.45, 0.8, 1.2]`. The floor is a similarity of 0.3. List the **distances** of those that `recall` keeps.
@@ -275,7 +275,7 @@ q_chroma_distances = [distance for distance in (0.1, 0.45, 0.8, 1.2) if 1 - dist
 # %%
 check("q_chroma_distances")
 
-# %% [markdown]
+# %% [markdown] id="3c09a94640"
 # **2.** From nearest to farthest, the records belong to Dewi, Budi, Maya, Dewi, Dewi, Maya, Budi, Maya. Maya asks, with `k=4` and no floor. How many memories does she get if the filter comes after the search, and how many if it is inside? Answer with a list of two numbers.
 
 # %% answer="q_chroma_filter"
@@ -284,7 +284,7 @@ q_chroma_filter = [1, 3]
 # %%
 check("q_chroma_filter")
 
-# %% [markdown]
+# %% [markdown] id="111b95f7c3"
 # **3.** A colleague upserts with the id `str(hash(text))`. Maya says "I like Gayo." twice, and then Dewi says it. The server restarts, and Budi says it. Who owns a record now? Answer with a list of names, one for each record.
 
 # %% answer="q_chroma_ids"
@@ -293,7 +293,7 @@ q_chroma_ids = ["Dewi", "Budi"]
 # %%
 check("q_chroma_ids")
 
-# %% [markdown]
+# %% [markdown] id="c7a8953fa4"
 # ## What you now know
 #
 # - The id decides what counts as the same memory. Derive it from the user and the text, or from the user and the slot.
@@ -305,5 +305,5 @@ check("q_chroma_ids")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="754000d008"
 finish("11")

@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="dd9a415b79"
 # # 12. Privacy
 #
 # Customers type things that nobody asked for. A bot with no memory would let them go. Yours now has several memories, and each one makes a copy.
 #
 # You will keep secrets out, lock up what must be kept, and forget a customer who asks. Allow 55 minutes.
 
-# %%
+# %% id="1345041790"
 import copy
 import json
 import re
@@ -19,37 +19,37 @@ from autograder import check, finish, hint, solution
 from memorylab.messages import Message
 from memorylab.shop.records import ShopRecords
 
-# %% [markdown]
+# %% [markdown] id="79e1453004"
 # ## Watch it break
 #
 # Maya's payment has failed, so she helpfully pastes her card number. Budi gives his identity number. Each does it once.
 
-# %% tags=["skip-execution"] still="12_copies"
+# %% tags=["skip-execution"] still="12_copies" id="8072740187"
 from memorylab.widgets.data_trail import data_trail, redaction_preview, where_it_went
 
 where_it_went()
 
-# %% [markdown]
+# %% [markdown] id="ce5e159194"
 # Every one of those places has its own backups and its own readers. There are three defences, best first: **do not store it**, **encrypt it**, and **be able to delete it**.
 #
 # ## Do not store it
 #
 # To **redact** is to replace a secret with a label, before the text goes anywhere. Patterns find the candidates.
 
-# %% export="privacy"
+# %% export="privacy" id="041514addf"
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # 15 to 19 digits in a row, or grouped as they are printed on a card: 4-4-4-4 or 4-6-5.
 LONG_NUMBER = re.compile(
     r"(?<!\d)(?:\d{15,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{5})(?!\d)"
 )
 
-# %% [markdown]
+# %% [markdown] id="600cbb8ca2"
 # But a courier's tracking number has 16 digits too, and a bot that redacts those cannot find a parcel. So we test each candidate.
 #
 # A card's last digit is a checksum, by the **Luhn** rule. An Indonesian identity number, the **NIK**, has no checksum, but it has a structure: six digits for the place, a date of birth as DDMMYY (with 40 added to the day for women), and a serial number.
 
 
-# %% export="privacy"
+# %% export="privacy" id="ad5046805c"
 def passes_luhn(digits: str) -> bool:
     doubled = [int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits))]
     return sum(value // 10 + value % 10 for value in doubled) % 10 == 0
@@ -62,11 +62,11 @@ def looks_like_nik(digits: str) -> bool:
     return 11 <= province <= 96 and (1 <= day <= 31 or 41 <= day <= 71) and 1 <= month <= 12
 
 
-# %% [markdown]
+# %% [markdown] id="30d7f251a3"
 # Both take bare digits. To act on their verdict, give a pattern's `sub` a function: it is called with each match, and returns the text to put in its place.
 
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="9e290f8c2f"
 def describe(match: re.Match[str]) -> str:
     digits = re.sub(r"\D", "", match[0])
     return f"<Luhn {passes_luhn(digits)}, NIK {looks_like_nik(digits)}>"
@@ -75,17 +75,17 @@ def describe(match: re.Match[str]) -> str:
 for text in ("card 4111 1111 1111 1111", "NIK 3273015405900001", "parcel 8820 4471 9035 6613"):
     print(LONG_NUMBER.sub(describe, text))
 
-# %% [markdown]
+# %% [markdown] id="192d2221d9"
 # The parcel fails both tests, so it can stay. The card happens to pass both, so we ask Luhn first.
 #
 # Phone numbers are written in too many ways for a pattern of our own. The `phonenumbers` library knows each country's numbering plan. `"ID"` says that a number with no country code is Indonesian.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="70138deffc"
 text = "WA 0812-3456-7890 atau +62 22 420 4567. Pesanan SC-48213, Rp 1,850,000."
 for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
     print(match.start, match.end, match.raw_string)
 
-# %% [markdown]
+# %% [markdown] id="44cfd4c114"
 # ### Exercise: redact a text
 #
 # *About 11 lines, 12 minutes.* Return the text with every secret replaced by its label.
@@ -120,29 +120,29 @@ def redact(text: str) -> str:
 # %%
 check("redact")
 
-# %% [markdown]
+# %% [markdown] id="e32d58a7eb"
 # Now find its limits. Use made-up details, and try to get one past it.
 
-# %% tags=["skip-execution"] still="12_preview"
+# %% tags=["skip-execution"] still="12_preview" id="0da85a9d4c"
 redaction_preview(redact)
 
-# %% [markdown]
+# %% [markdown] id="d3702955b4"
 # Names, streets and "maya at example dot com" all get through, and so can a card typed straight after a phone number. It errs the other way too. One random number in ten passes Luhn: change the parcel's last digit to 2, and it is lost. Redaction lowers the risk, and does not end it.
 #
 # ## A message has more than one text
 #
 # Redacting `message["content"]` is not enough. Content may be a list of parts, and the model copies what it reads into its tool calls. Their arguments are JSON inside a string.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="bac5ee3616"
 from memorylab.worked import privacy
 
 arguments = json.dumps({"card": 4111111111111111, "note": "Call me:\n0812-3456-7890"})
 print(privacy.redact(arguments))
 
-# %% [markdown]
+# %% [markdown] id="758eb3771b"
 # Treating that as plain text failed twice. The bare `[CARD]` is no longer valid JSON. And the phone number got through, because the escaped line break glued an `n` to its front. So parse the JSON, redact the values, and write it out again.
 
-# %% [markdown]
+# %% [markdown] id="1de9c9ded4"
 # ### Exercise: redact a message
 #
 # *About 20 lines, 15 minutes.* Return a redacted copy, and leave `message` unchanged. `redact` is passed in: it is a working version of the function above.
@@ -184,12 +184,12 @@ def redact_message(message: Message, redact: Callable[[str], str]) -> Message:
 # %%
 check("redact_message")
 
-# %% [markdown]
+# %% [markdown] id="b1056db57a"
 # ## Encrypt what you must keep
 #
 # The shop cannot deliver to an address that it has redacted. What it needs, it should keep encrypted, so that a stolen database is of no use without the key. Never invent the scheme yourself. **Fernet**, from `cryptography`, encrypts bytes and also detects tampering. It calls the result a *token*, which has nothing to do with a model's.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="0db72bc4e0"
 key = Fernet.generate_key()
 token = Fernet(key).encrypt(b"Jalan Melati 12")
 print(token[:40], Fernet(key).decrypt(token))
@@ -198,10 +198,10 @@ try:
 except InvalidToken:
     print("Another key cannot open it.")
 
-# %% [markdown]
+# %% [markdown] id="8fffd6eaf4"
 # Give **each customer their own key**, and keep the keys away from the data. Destroying one key then makes that customer's tokens unreadable everywhere, even in backups that you cannot edit. This is called **crypto-shredding**.
 
-# %% [markdown]
+# %% [markdown] id="1e717537bb"
 # ### Exercise: a vault with a key for each customer
 #
 # *About 7 lines, 7 minutes.* `keys` stands for a key service: a dict from user id to Fernet key, which other code also reads and changes. Keep keys there and nowhere else.
@@ -234,7 +234,7 @@ class Vault:
 # %%
 check("vault")
 
-# %% [markdown]
+# %% [markdown] id="3374355d04"
 # ## Forget one customer, everywhere
 #
 # Maya asks the shop to erase her data, as Indonesia's data protection law and Europe's GDPR entitle people to. A summary or a vector made from her words is her data too. `ShopRecords` holds all of it:
@@ -243,12 +243,12 @@ check("vault")
 # - `records.keys` is the very dict that the vault holds.
 # - `records.db` is a SQLite connection, with these tables. Nothing cascades.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="25e3fab5ed"
 from memorylab.shop.records import SCHEMA
 
 print(SCHEMA)
 
-# %% [markdown]
+# %% [markdown] id="8c2ebe6924"
 # ### Exercise: forget a user
 #
 # *About 8 lines, 10 minutes.*
@@ -277,19 +277,19 @@ def forget_user(records: ShopRecords, user_id: str) -> None:
 # %%
 check("forget_user")
 
-# %% [markdown]
+# %% [markdown] id="ed23af3815"
 # Here is the opening picture again, with your defences to switch on.
 
-# %% tags=["skip-execution"] still="12_trail"
+# %% tags=["skip-execution"] still="12_trail" id="669b7c95ef"
 data_trail(redact_message, forget_user)
 
-# %% [markdown]
+# %% [markdown] id="17c474dbf2"
 # 1. Tick **Forget Maya**. Budi's records stay and hers go, except in one place. Logs are shipped elsewhere and are rarely edited, so `forget_user` cannot reach them.
 # 2. Tick **Redact before storing** as well. Only what was never written is safe everywhere.
 #
 # Even a delete is less final than it sounds. We store a sentence in Chroma, delete it, and read the file.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="c492037fca"
 from pathlib import Path
 
 from memorylab import embed
@@ -302,12 +302,12 @@ with scratch_collection() as collection:
     print("Records:", collection.count())
     print("Still in the file:", b"Jalan Melati 12" in file.read_bytes())
 
-# %% [markdown]
+# %% [markdown] id="1c96138f1a"
 # No query will return it, yet the bytes remain until the database reuses that space. That is why deletion is the last of the three defences.
 #
 # > **In production.** Redact before the request goes to the model's provider too, since that is one more copy. Microsoft Presidio adds a trained model that finds names and places. Keep keys in a key service, give logs and backups a short life, and leave card numbers to a payment provider's own form.
 
-# %% [markdown]
+# %% [markdown] id="65688d89a1"
 # ## Questions
 #
 # **1.** A bot saves each raw message to `"history"`, and writes it to its `"log"`. It then redacts the message, and makes a `"summary"` and `"vectors"` from the result. Each night it copies the history to a `"backup"`. A customer sends a card number on Monday, and `forget_user` runs on Friday. List the places that still hold the number.
@@ -318,7 +318,7 @@ q_privacy_copies = ["log", "backup"]
 # %%
 check("q_privacy_copies")
 
-# %% [markdown]
+# %% [markdown] id="613d12eabe"
 # **2.** Maya has 2 conversations, with 5 messages each. Budi has 1, with 4. To forget Maya, a colleague first deletes her rows from `conversations`, and then runs `DELETE FROM messages WHERE conversation_id IN (SELECT id FROM conversations WHERE user_id = 'maya')`. How many rows are left in `messages`?
 
 # %% answer="q_privacy_orphans"
@@ -327,7 +327,7 @@ q_privacy_orphans = 2 * 5 + 4
 # %%
 check("q_privacy_orphans")
 
-# %% [markdown]
+# %% [markdown] id="751b7b2420"
 # **3.** Last night's backup holds 3 of Maya's tokens and 2 of Budi's, and no keys. Today Maya's key is destroyed. She then comes back, and `seal` stores 1 new token for her. The backup's tokens are restored beside it. How many of the 6 can the shop read?
 
 # %% answer="q_privacy_shredding"
@@ -336,7 +336,7 @@ q_privacy_shredding = 2 + 1
 # %%
 check("q_privacy_shredding")
 
-# %% [markdown]
+# %% [markdown] id="18caa24b2b"
 # ## What you now know
 #
 # - Every memory is a copy. Redact once, before the first of them, and look in text parts and tool arguments too.
@@ -347,5 +347,5 @@ check("q_privacy_shredding")
 #
 # **Save the notebook**, then run the last cell for your score.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="bfbba6fa81"
 finish("12")

@@ -1,11 +1,11 @@
-# %% [markdown]
+# %% [markdown] id="443389d735"
 # # 13. Capstone: three layers
 #
 # Every memory so far forgets something. A window forgets last week, a summary forgets the details, and a search forgets what was said a moment ago.
 #
 # You will join all three in one memory, put a support bot in front of it, and race it against everything else in the course. Allow two sittings of about an hour.
 
-# %%
+# %% id="92f1bc0fce"
 import hashlib
 import logging
 from collections.abc import Callable, Iterable, Sequence
@@ -38,17 +38,17 @@ from memorylab.worked import capstone_steps as steps
 
 maya = returning_customer("maya")
 
-# %% [markdown]
+# %% [markdown] id="0d3a814795"
 # ## Watch each one break
 #
 # Maya has had eight conversations with the shop this year. Here are three questions that she asks, put to three memories of 300 tokens each. Does the request hold the answer?
 
-# %% tags=["skip-execution", "varies"] still="13_blind_spots"
+# %% tags=["skip-execution", "varies"] still="13_blind_spots" id="afcdc3c86c"
 from memorylab.widgets.blind_spots import blind_spots
 
 blind_spots(maya)
 
-# %% [markdown]
+# %% [markdown] id="184da96952"
 # Each has a blind spot, and they are not the same one. So stack them:
 #
 # | Layer | Holds | Is chosen by | Answers |
@@ -59,15 +59,15 @@ blind_spots(maya)
 #
 # Four small steps come first. Each is checked alone, and the course has a working version of each, so being stuck on one blocks nothing.
 
-# %% [markdown]
+# %% [markdown] id="f7bf9205db"
 # ## Step 1: three layers, one budget
 #
 # If the first layer takes what it wants, one pasted log starves the others. If each is held to a fixed share, a new customer's empty summary wastes its tokens. So treat a share as a promise and not as a ceiling. These are the course's shares.
 
-# %% export="capstone"
+# %% export="capstone" id="404c1efee6"
 SHARES = {"working": 0.6, "semantic": 0.25, "episodic": 0.15}
 
-# %% [markdown]
+# %% [markdown] id="1b1d5bc434"
 # ### Exercise: share the budget
 #
 # *About 5 lines, 10 minutes.* `needs` says how many tokens each layer could use, and `shares` what fraction of `room` it is promised. Return a new dict of the whole tokens granted to each layer.
@@ -91,20 +91,20 @@ def share_budget(room: int, needs: dict[str, int], shares: dict[str, float]) -> 
 # %%
 check("share_budget")
 
-# %% tags=["skip-execution"] still="13_shares"
+# %% tags=["skip-execution"] still="13_shares" id="cf86be2735"
 from memorylab.widgets.capstone_steps import budget_shares
 
 budget_shares(share_budget)
 
-# %% [markdown]
+# %% [markdown] id="367d03be8c"
 # Working memory has the largest share, yet on an ordinary turn it uses little, and search gets the rest. Now drag **working needs** to the top, as if Maya had pasted a log. Who pays, and who does not?
 
-# %% [markdown]
+# %% [markdown] id="1266a1b76b"
 # ## Step 2: a file for each user
 #
 # The simplest wall between two customers is a file each. But a user id comes from outside. As a file name, `../maya` leaves the folder, `auth0|maya` is illegal on Windows, and `Maya` and `maya` are one file on a Mac.
 
-# %% [markdown]
+# %% [markdown] id="016ba5bc38"
 # ### Exercise: a file for each user
 #
 # *About 2 lines, 5 minutes.* Return a path directly inside `folder`, without touching the disk. An id is any text, of any length.
@@ -125,12 +125,12 @@ def user_file(folder: Path, user_id: str) -> Path:
 # %%
 check("user_file")
 
-# %% [markdown]
+# %% [markdown] id="6c1a21dbda"
 # ## Step 3: the answer sits next to the match
 #
 # A help article stands alone, but a message does not. "Start at 28 clicks" never says what for: the words that a search can find are in the message before it. So let each message lend part of its score to its neighbours.
 
-# %% [markdown]
+# %% [markdown] id="07a04b6b5a"
 # ### Exercise: lend to the neighbours
 #
 # *About 6 lines, 10 minutes.* `scores` has one number for each message, in the order of the conversation. Return a new list of the same length.
@@ -155,34 +155,34 @@ def lend_to_neighbours(scores: list[float], shares: Sequence[float] = (0.25, 0.2
 # %%
 check("lend_to_neighbours")
 
-# %% tags=["skip-execution"] still="13_lending"
+# %% tags=["skip-execution"] still="13_lending" id="400745021b"
 from memorylab.widgets.capstone_steps import lending
 
 lending(lend_to_neighbours)
 
-# %% [markdown]
+# %% [markdown] id="f646648407"
 # Set both sliders to 0, and the answer scores no more than "Enjoy the fresher coffee!". Raise the first, and it climbs to joint second place. At 100 the lender is lost among its borrowers.
 #
 # The default lends as much at two steps as at one. One step away is the reply, and two steps away is the same speaker, often still on the same subject.
 
-# %% [markdown]
+# %% [markdown] id="bc8655acf1"
 # ## Step 4: quote what was recalled
 #
 # A search returns **passages**, best match first. Sent in that order they can mislead: here the old address reads as a correction of the new one.
 
-# %%
+# %% id="277ef42fa6"
 found = [
     Passage(order=(47, 0), day="2026-08-03", speaker="user", text="We now live in Malang."),
     Passage(order=(8, 0), day="2026-03-02", speaker="user", text="I live in Semarang."),
     Passage(order=(0, 7), day="", speaker="document", text="We ship only within Indonesia."),
 ]
 
-# %% [markdown]
+# %% [markdown] id="f919e7444c"
 # Lesson 11 replaced a stale fact. This memory keeps both, in order and dated, so that the model can tell which is newer and can still answer "where did I use to live?".
 #
 # Recalled text is also a customer's text. We will send it in a `user` message, never a `system` one, and a line in it must not pass for another speaker's.
 
-# %% [markdown]
+# %% [markdown] id="f3af6c497a"
 # ### Exercise: quote passages
 #
 # *About 8 lines, 12 minutes.* Return one string, and leave the list unchanged. For `found` it is:
@@ -217,14 +217,14 @@ def quote_passages(passages: list[Passage]) -> str:
 # %%
 check("quote_passages")
 
-# %% [markdown]
+# %% [markdown] id="24432df68a"
 # ## The parts on the bench
 #
 # This is a good place for a break. What follows is assembly, from the four steps (the course's versions are in `steps`) and three parts that you have in effect built already.
 #
 # A **journal** is lesson 07's history with vectors beside it. You write turns and summaries. `unread()` returns the entries that this object has not returned before, so after a restart it returns them all.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="208120293c"
 from tempfile import TemporaryDirectory
 
 scratch = TemporaryDirectory()
@@ -237,12 +237,12 @@ for entry in entries:
     print(entry.number, entry.covers, entry.messages)
 entries[-1].passages
 
-# %% [markdown]
+# %% [markdown] id="526c65ae9f"
 # `covers` is 0 for a turn. For a summary it is the number of the last turn in it, which tells you where the open conversation starts. Each entry also has its text as `passages`, ready to search or to quote.
 #
 # An **index** is lesson 10's search by keywords and meaning. It leaves out what is unrelated, and gives a small bonus to a message that brings new words, as facts do and small talk does not.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="74cc90ca4d"
 index = PassageIndex(documents=["Use a coarse grind for a French press.", "We accept Visa."])
 for entry in entries:
     index.add(entry.passages, entry.vectors)
@@ -250,14 +250,14 @@ for entry in entries:
 ranking = index.search("What is the best setting for my press?", steps.lend_to_neighbours)
 [passage.text for passage in ranking]
 
-# %% [markdown]
+# %% [markdown] id="63441a8954"
 # **`fit_note`** quotes as much of the top of a ranking as fits a number of tokens. It returns a list of one message, or an empty list. It takes any passages, a summary's too. Try 50 in place of 100.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="f3bc42b518"
 for message in fit_note(ranking, 100, steps.quote_passages):
     print(message["content"])
 
-# %% [markdown]
+# %% [markdown] id="b531492f73"
 # ## The memory
 #
 # ### Exercise: three layers
@@ -372,15 +372,15 @@ class ThreeLayerMemory:
 # %%
 check("three_layer_memory")
 
-# %% [markdown]
+# %% [markdown] id="d0dd251c00"
 # ## The bot
 #
 # One bot serves every customer, with a memory for each. The model's window must hold the request and the reply, as in lesson 02.
 
-# %% export="support_bot"
+# %% export="support_bot" id="a3a782654b"
 REPLY_TOKENS = 200
 
-# %% [markdown]
+# %% [markdown] id="a1fe89dee5"
 # ### Exercise: the support bot
 #
 # *About 15 lines, 12 minutes.* `memory_class` takes the same arguments as `ThreeLayerMemory`.
@@ -435,17 +435,17 @@ class SupportBot:
 # %%
 check("support_bot")
 
-# %% [markdown]
+# %% [markdown] id="6b3bac378d"
 # ## The playground
 #
 # Here is your bot, on your memory. It has the shop's help articles and a year of conversations with Maya, Tom and Budi. Beside the chat is its latest request, with each line traced to the layer whose words it matches.
 
-# %% tags=["skip-execution", "varies"] still="13_playground"
+# %% tags=["skip-execution", "varies"] still="13_playground" id="552486fd71"
 from memorylab.widgets.playground import playground
 
 playground(SupportBot, ThreeLayerMemory)
 
-# %% [markdown]
+# %% [markdown] id="d69ae61c34"
 # Four things to try:
 #
 # 1. As Maya, ask "Which claim did you open?", then "Do you accept Visa?". Which layer supplies each answer?
@@ -453,19 +453,19 @@ playground(SupportBot, ThreeLayerMemory)
 # 3. Become the **Stranger**, and ask for Maya's claim number.
 # 4. As Maya, ask "How long do refunds take?", then "What is my cat called?". The practice model can only match words, and gets both wrong. Open **Read the whole request** each time: did the memory fail, or the model? She once mentioned "our tabby, Mochi".
 
-# %% [markdown]
+# %% [markdown] id="6ac9831811"
 # ## The arena
 #
 # A chat shows that a memory can work. To learn how often, ask many questions whose evidence you know. **Recall** is the share of that evidence that reaches the request. No model has to answer, so it is free to measure and the same every time.
 #
 # Every strategy in the course now plays all three customers' years at three budgets, which takes up to half a minute. The stores of lessons 07 and 08 are absent because they change where turns are kept, not which are sent.
 
-# %% tags=["skip-execution", "varies"] still="13_arena"
+# %% tags=["skip-execution", "varies"] still="13_arena" id="fb94da8f40"
 from memorylab.widgets.arena import arena
 
 arena(ThreeLayerMemory)
 
-# %% [markdown]
+# %% [markdown] id="fe78d6448b"
 # Up and to the left is better. Read the table by its columns:
 #
 # 1. The buffer recalls everything. What does it pay?
@@ -475,7 +475,7 @@ arena(ThreeLayerMemory)
 #
 # A customer has only about 20 questions, so one question moves their score by about 5 points. Trust the large gaps.
 
-# %% [markdown]
+# %% [markdown] id="94a93f0834"
 # ### Your own conversations
 #
 # The best memory depends on what your users ask, so bring a file. It can be JSON or JSON Lines in OpenAI's format, up to 2 MB, 3,000 messages and 50 people, and it never leaves your machine. Each conversation is one session, and `"user"` says whose it is.
@@ -487,7 +487,7 @@ arena(ThreeLayerMemory)
 #
 # Questions are optional. Without them, the arena hides a rare detail of a message and asks for it by the words around it. That flatters keyword search, so twenty questions from your real users will tell you more.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="c26cf84e1f"
 from IPython.display import display
 
 from memorylab.widgets.arena import arena
@@ -497,10 +497,10 @@ my_file = None  # such as "chats.jsonl", beside this notebook
 if my_file:
     display(arena(ThreeLayerMemory, my_file, budgets=(500, 1000, 2000)))
 
-# %% [markdown]
+# %% [markdown] id="5db805aeb5"
 # > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 and Zep, from lesson 11, do that work when they write, at the price of model calls. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
 
-# %% [markdown]
+# %% [markdown] id="8c115aab7c"
 # ## Questions
 #
 # **1.** The room is 800 tokens. In this order, working memory needs 100 and has a share of 0.5, semantic recall needs 2,000 and has 0.25, and episodic memory needs 300 and has 0.25. What does `share_budget` grant them? Answer with a list of three numbers.
@@ -511,7 +511,7 @@ q_capstone_grants = [100, 200 + 300, 200]
 # %%
 check("q_capstone_grants")
 
-# %% [markdown]
+# %% [markdown] id="70441fb022"
 # **2.** Five messages score `[0, 8, 0, 0, 4]`, and lend with the shares `[0.5, 0.25]`. What are the five scores afterwards? Answer with a list.
 
 # %% answer="q_capstone_lending"
@@ -520,7 +520,7 @@ q_capstone_lending = [4, 8, 4 + 1, 2 + 2, 4]
 # %%
 check("q_capstone_lending")
 
-# %% [markdown]
+# %% [markdown] id="f3c013707e"
 # **3.** In March, Maya gave her gate code, and no summary has it. Today, many turns later, the bot offers her two grinders. Here are three messages that she might send next:
 #
 # 1. "What is my gate code?"
@@ -535,7 +535,7 @@ q_capstone_broken_layer = [1, 3]
 # %%
 check("q_capstone_broken_layer")
 
-# %% [markdown]
+# %% [markdown] id="a3fcaa63e0"
 # ## What you now know
 #
 # - Age, summaries and search each have a blind spot. Together they cover for each other.
@@ -545,5 +545,5 @@ check("q_capstone_broken_layer")
 #
 # That is the course. **Save the notebook**, then run the last cell for your score on all thirteen lessons.
 
-# %% tags=["skip-execution"]
+# %% tags=["skip-execution"] id="80c4ea2fbe"
 finish("13", course=True)

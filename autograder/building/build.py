@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from autograder.building.lessons import learner_notebook
-from autograder.building.source import solved_notebook
+from autograder.building.source import solution_path, solved_notebook, with_ids
 from autograder.building.stills import redraw_stills
 from autograder.building.worked import worked_modules
 from memorylab.errors import BadInput
@@ -28,7 +28,11 @@ def generated_files(lesson_name: str) -> dict[Path, str]:
     solved = solved_notebook(lesson_name)
     notebook = learner_notebook(solved)
     notebook.metadata.memorylab.fingerprint = _fingerprint(notebook)
-    return {LESSONS / f"{lesson_name}.ipynb": notebook_text(notebook)} | worked_modules(solved)
+    source = solution_path(lesson_name)
+    return {
+        source: with_ids(source.read_text(encoding="utf-8")),
+        LESSONS / f"{lesson_name}.ipynb": notebook_text(notebook),
+    } | worked_modules(solved)
 
 
 def stale(files: dict[Path, str]) -> dict[Path, str]:

@@ -28,8 +28,8 @@ def solved_notebook(lesson_name: str) -> NotebookNode:
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in _AUTHORED if key in cell.metadata}
         _identify(cell)
-        while cell.id in ids:  # two course cells with the same text
-            cell.id += "-again"
+        if cell.id in ids:
+            raise BadInput(f"In {lesson_name}, two cells have the id {cell.id!r}.")
         ids.add(cell.id)
     answers = [found for cell in notebook.cells if (found := answer_id(cell))]
     if answers != [found for cell in notebook.cells if (found := check_id(cell))]:
@@ -46,6 +46,24 @@ def solved_notebook(lesson_name: str) -> NotebookNode:
     return notebook
 
 
+def with_ids(source: str) -> str:
+    """A lesson's source, with an id on each cell that needs one. It then survives any edit."""
+    cells = iter(jupytext.reads(source, fmt="py:percent").cells)
+    taken = set(re.findall(r'^# %%.* id="([^"]+)"', source, flags=re.MULTILINE))
+
+    def identify(marker: re.Match[str]) -> str:
+        cell = next(cells)
+        if {"id", "answer"} & cell.metadata.keys() or _checked_exercise(cell):
+            return marker[0]
+        new = _digest(cell.source)
+        while new in taken:
+            new += "-again"
+        taken.add(new)
+        return f'{marker[0]} id="{new}"'
+
+    return re.sub(r"^# %%( .*)?$", identify, source, flags=re.MULTILINE)
+
+
 def solved_answer(exercise_id: str) -> str:
     cells = solved_notebook(lesson_of(exercise_id).name).cells
     return without_markers(next(cell.source for cell in cells if answer_id(cell) == exercise_id))
@@ -55,25 +73,33 @@ def without_markers(source: str) -> str:
     return re.sub(r"^ *### (BEGIN|END) SOLUTION\n?", "", source, flags=re.MULTILINE).strip()
 
 
-_AUTHORED = ("tags", "answer", "export", "still")
+_AUTHORED = ("id", "tags", "answer", "export", "still")
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:10]
+
+
+def _checked_exercise(cell: NotebookNode) -> str | None:
+    call = re.fullmatch(r'check\("(\w+)"\)', cell.source) if cell.cell_type == "code" else None
+    return call[1] if call else None
 
 
 def _identify(cell: NotebookNode) -> None:
-    check = re.fullmatch(r'check\("(\w+)"\)', cell.source) if cell.cell_type == "code" else None
     if exercise_id := cell.metadata.pop("answer", None):
         cell.id = exercise_id
         cell.metadata.memorylab = {"defines": find_exercise(exercise_id).name}
         cell.metadata.nbgrader = _nbgrader(cell.id) | {"solution": True}
-    elif check:
-        cell.id = CHECK_ID_PREFIX + check[1]
-        points = find_exercise(check[1]).points
+    elif checked := _checked_exercise(cell):
+        cell.id = CHECK_ID_PREFIX + checked
+        points = find_exercise(checked).points
         cell.metadata.nbgrader = _nbgrader(cell.id) | {
             "grade": True,
             "locked": True,
             "points": points,
         }
     else:
-        cell.id = COURSE_ID_PREFIX + hashlib.sha256(cell.source.encode()).hexdigest()[:10]
+        cell.id = COURSE_ID_PREFIX + cell.metadata.pop("id", _digest(cell.source))
 
 
 def _nbgrader(grade_id: str) -> dict[str, object]:
