@@ -16,17 +16,17 @@ test: .venv/installed-dev
 # Pins every version, for every platform, with no download address.
 lock: $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --extra langchain --universal \
-		--python-version 3.11 --no-header --no-annotate --quiet --output-file constraints.txt
+		--upgrade --python-version 3.14 --no-header --no-annotate --quiet --output-file constraints.txt
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15) and "Memory Lab needs Python 3.11 to 3.14. Name one: make start PYTHON=python3.13")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 14) <= sys.version_info < (3, 15) and "Memory Lab needs Python 3.11 to 3.14. Name one: make start PYTHON=python3.13")'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
 
 .venv/installed-course: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable .
-	touch $@
+	rm -f $@ && touch $@
 
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/uv
 	$(INSTALL) --editable '.[dev,langchain]'
-	touch $@
+	rm -f $@ && touch $@

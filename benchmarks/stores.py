@@ -49,7 +49,7 @@ def fill(history: History, messages: int) -> str:
 def median_load_seconds(store: str) -> list[float]:
     with ExitStack() as stack:
         histories = [open_empty(store, stack) for _ in SIZES]
-        ids = list(map(fill, histories, SIZES))
+        ids = list(map(fill, histories, SIZES, strict=True))
         timings = [[] for _ in SIZES]
         for _ in range(REPEATS):
             for history, conversation_id, seconds in zip(histories, ids, timings, strict=True):

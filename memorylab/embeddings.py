@@ -77,7 +77,7 @@ def _model_vector(text: str) -> Vector:
 
 
 @cache
-def _load_model() -> tuple["Tokenizer", Any]:
+def _load_model() -> tuple[Tokenizer, Any]:
     tokenizer_file, model_file = (_local_file(name) or _download(name) for name in MODEL_FILES)
 
     import onnxruntime

@@ -137,7 +137,7 @@ def _apply(rule: Rule, run: _Run) -> Failure | None:
         return Failure(f"Your code raised {outcome.detail.rstrip('.')}. {advice}".strip())
     try:
         finding = rule.judge(run.case.given, outcome.seen)
-    except (TypeError, LookupError, AttributeError, ValueError, ArithmeticError, RecursionError):
+    except TypeError, LookupError, AttributeError, ValueError, ArithmeticError, RecursionError:
         # The trace comes from the learner's process, so it can have any shape at all.
         return Failure(f"The result is not of the shape asked for: {brief(outcome.seen)}.")
     return Failure(finding) if isinstance(finding, str) else finding

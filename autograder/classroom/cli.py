@@ -184,7 +184,7 @@ def gradescope(folder: Path, lessons: str | None) -> None:
     click.echo("It holds the course's secret, so give it to Gradescope alone.")
 
 
-def _open(folder: Path, lessons: str | None) -> tuple["Course", list["Lesson"]]:
+def _open(folder: Path, lessons: str | None) -> tuple[Course, list[Lesson]]:
     """The course, and the lessons that were asked for by name."""
     from autograder.classroom.course import Course
     from autograder.classroom.preparing.choices import parse_lessons
@@ -193,7 +193,7 @@ def _open(folder: Path, lessons: str | None) -> tuple["Course", list["Lesson"]]:
     return course, course.lessons if lessons == "all" else parse_lessons(lessons)
 
 
-def _over(lessons: list["Lesson"]) -> str:
+def _over(lessons: list[Lesson]) -> str:
     return f"Lessons: {', '.join(lesson.number for lesson in lessons)}."
 
 

@@ -63,7 +63,7 @@ class Course:
     def db_url(self) -> str:
         return f"sqlite:///{self.gradebook_path}"
 
-    def gradebook(self) -> "Gradebook":
+    def gradebook(self) -> Gradebook:
         from nbgrader.api import Gradebook
 
         return Gradebook(self.db_url)

@@ -37,7 +37,7 @@ class GradedLesson:
         passed = sum(verdict.status == "passed" for verdict in self.verdicts)
         return f"{passed} of {len(self.verdicts)} passed" if self.begun else "not begun"
 
-    def without(self, part: Part) -> "GradedLesson":
+    def without(self, part: Part) -> GradedLesson:
         return replace(self, verdicts=[v for v in self.verdicts if v.part != part])
 
 

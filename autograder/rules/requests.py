@@ -28,7 +28,7 @@ def _sendable(item: Message, source: str) -> Message:
     message: Message = snapshot(item)
     try:
         count_tokens([message])
-    except (TypeError, AttributeError, KeyError):
+    except TypeError, AttributeError, KeyError:
         raise Misfit(f"{source} a message that cannot be sent: {brief(message)}.") from None
     return message
 

@@ -26,7 +26,7 @@ class Limits:
     memory_mb: int = 1024  # resident, since Chroma reserves far more than it uses
     processes: int = 16
 
-    def with_cpu_seconds(self, seconds: float) -> "Limits":
+    def with_cpu_seconds(self, seconds: float) -> Limits:
         """These limits, with the other two on time kept in proportion."""
         scale = seconds / self.cpu_seconds
         wall, notebook = self.wall_seconds * scale, self.notebook_seconds * scale
@@ -137,5 +137,5 @@ def _decode(line: bytes) -> Any:
         raise Stopped("error", f"returned more than {MAX_REPLY_BYTES // 10**6} MB")
     try:
         return json.loads(line)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         raise Died from None

@@ -29,7 +29,7 @@ class _Shell(InteractiveShell):
         """Plain Python holds no magics, and IPython is slow to find that out."""
         try:
             ast.parse(raw_cell)
-        except (SyntaxError, ValueError):
+        except SyntaxError, ValueError:
             return str(super().transform_cell(raw_cell))
         return raw_cell
 

@@ -6,7 +6,6 @@ around it. Real customers reword more than that, so these questions flatter keyw
 
 import re
 from collections import Counter
-from typing import TypeVar
 
 from memorylab.arena.history import Question
 from memorylab.messages import Turn, flatten, text_of
@@ -16,7 +15,6 @@ MAX_QUESTIONS = 30
 MAX_TRIES = 120  # each try reads the whole history
 CUE_WORDS = 3
 KIND = "made for you"
-Item = TypeVar("Item")
 _WORD = re.compile(r"\w(?:[\w.@/-]{0,60}\w)?")  # keeps SC-48213 and maya@example.com whole
 
 
@@ -52,6 +50,6 @@ def _how_specific(word: str) -> tuple[bool, bool, int]:
     return any(map(str.isdigit, word)), word[0].isupper(), len(word)
 
 
-def _spread(items: list[Item], most: int) -> list[Item]:
+def _spread[Item](items: list[Item], most: int) -> list[Item]:
     count = min(len(items), most)
     return [items[i * len(items) // count] for i in range(count)]

@@ -15,7 +15,7 @@ import reprlib
 from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -32,8 +32,6 @@ MAX_MESSAGES = 3_000  # the arena plays them all many times over
 MAX_QUESTIONS = 500
 MAX_PEOPLE = 50
 NOBODY_NAMED = "you"
-
-Record = TypeVar("Record", bound=BaseModel)
 
 
 def read_conversations(path: str | Path) -> list[History]:
@@ -134,7 +132,7 @@ def _turns(records: list[Located]) -> list[Turn]:
     return split_turns([message for message in messages if not is_instruction(message)])
 
 
-def _validated(shape: type[Record], record: Located) -> Record:
+def _validated[Record: BaseModel](shape: type[Record], record: Located) -> Record:
     try:
         return shape.model_validate(record)
     except ValidationError as invalid:

@@ -119,7 +119,7 @@ class _Assembly:
         ]
         try:
             kept = [text for text in map(ast.unparse, own) if text not in known]
-        except (RecursionError, ValueError):
+        except RecursionError, ValueError:
             kept = []
         if kept:
             self._notes.append("kept definitions that were typed into a course cell")
@@ -142,7 +142,7 @@ def _statements(source: str) -> list[ast.stmt]:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(without_magics).body
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return []
 
 

@@ -17,7 +17,7 @@ _KEEPER = Path(__file__).with_name("keeper.py")
 _PARENT = "/tmp" if os.name == "posix" else None
 _PASSED_ON = ("PATH", "SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH")
 
-_kept: list["KeptFolder"] = []
+_kept: list[KeptFolder] = []
 
 
 def server_account() -> dict[str, Any]:

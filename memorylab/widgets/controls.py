@@ -2,14 +2,12 @@
 
 from collections.abc import Callable
 from html import escape
-from typing import Any, TypeVar
+from typing import Any
 
 import ipywidgets
 
 import memorylab
 from memorylab.widgets.canvas import HIDE_STILL
-
-Result = TypeVar("Result")
 
 _OURS = "Running the course's"
 _INVITATION = " Write yours, then run this cell again."
@@ -76,7 +74,7 @@ class Live(ipywidgets.VBox):
         return dict(bundle, **({"image/svg+xml": self.svg} if self.svg else {}))
 
 
-def yours_or_ours(
+def yours_or_ours[Result](
     answer: Any, attempt: Callable[[Any], Result], ours: Any = None
 ) -> tuple[Result, str]:
     """Run `attempt` on the learner's answer, or on the course's version until theirs works.

@@ -47,7 +47,7 @@ class Submission:
     seeds: tuple[int, ...]
 
     @classmethod
-    def of(cls, course: Course, student: str, lesson: Lesson) -> "Submission":
+    def of(cls, course: Course, student: str, lesson: Lesson) -> Submission:
         return cls(
             student,
             lesson,
@@ -84,6 +84,6 @@ class Submission:
         try:
             result = Result.model_validate_json(self.result_file.read_bytes())
             current = result.basis == self.basis() and self.graded_notebook.is_file()
-        except (OSError, ValidationError):
+        except OSError, ValidationError:
             return None
         return result if current else None

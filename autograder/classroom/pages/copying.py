@@ -32,5 +32,5 @@ def _shape(source: str) -> str:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.dump(ast.parse(source))
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return ""

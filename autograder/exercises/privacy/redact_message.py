@@ -82,7 +82,7 @@ def right_message(given: Given, seen: Any) -> Finding:
         )
     try:
         arguments = _arguments(clean)
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return (
             "The arguments are no longer a string of valid JSON. Parse, redact, then `json.dumps`."
         )

@@ -37,7 +37,7 @@ class Chat:
         if not isinstance(self.id, str):
             raise Misfit(f"`create` should return a string, not a `{type(self.id).__name__}`.")
 
-    def through(self, history: Any) -> "Chat":
+    def through(self, history: Any) -> Chat:
         return Chat(history, self.user_id, self.id)
 
     def append(self, *turns: Turn) -> None:
@@ -54,7 +54,7 @@ def attempt(action: Action) -> str:
         action()
     except LookupError:
         return "refused"
-    except (NotImplementedError, NameError, Misfit):
+    except NotImplementedError, NameError, Misfit:
         raise
     except Exception as error:
         return type(error).__name__

@@ -83,7 +83,7 @@ def drive(answer: Any, windows: list[str]) -> dict[str, str | None]:
         try:
             answer(partial(_Window, window))
             failures[window] = None
-        except (NotImplementedError, KeyboardInterrupt):
+        except NotImplementedError, KeyboardInterrupt:
             raise
         except BaseException as error:  # pytest.fail raises outside Exception
             failures[window] = describe(error)

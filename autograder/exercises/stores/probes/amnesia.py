@@ -90,7 +90,7 @@ class Amnesia:
 class _Count:
     """Where an `itertools.count` stood. It cannot be wound back, only replaced."""
 
-    def __init__(self, counter: "itertools.count[Any]") -> None:
+    def __init__(self, counter: itertools.count[Any]) -> None:
         self.arguments = ast.literal_eval(f"[{repr(counter).removeprefix('count')[1:-1]}]")
 
 

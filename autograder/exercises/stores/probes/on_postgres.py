@@ -120,7 +120,7 @@ class PostgresProbe(Probe):
                 self._ours.execute("".join(settings).encode())
                 explain = f"EXPLAIN (ANALYZE, FORMAT JSON) {text}".encode()
                 [([report],)] = self._ours.execute(explain, params, prepare=False).fetchall()
-        except (psycopg.Error, TypeError):
+        except psycopg.Error, TypeError:
             return 0  # it needs the answer's own session, so it gets the benefit of the doubt
         return self._rows_scanned(report["Plan"])
 

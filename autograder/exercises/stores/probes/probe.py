@@ -103,7 +103,7 @@ class Probe(ABC):
                 "rolled back on an error?"
             )
 
-    def races(self) -> Iterator["Race"]:
+    def races(self) -> Iterator[Race]:
         """One race for each statement of the first worker, however many it turns out to send."""
         for pause_before in range(1, MOST_PAUSES + 1):
             race = Race(self, pause_before)
