@@ -10,7 +10,7 @@ from itertools import count, islice
 from statistics import median
 
 from memorylab import SYSTEM_PROMPT, ThreeLayerMemory, Turn, text_of
-from memorylab.layers.scratch import scratch_folder
+from memorylab.scratch import scratch_folder
 from memorylab.shop.knowledge import knowledge_base
 from memorylab.shop.returning import CUSTOMERS, returning_customer
 from memorylab.summarisers import practice_summarize

@@ -7,8 +7,8 @@ from pathlib import Path
 from statistics import fmean
 
 from memorylab.arena.history import History, Question
-from memorylab.layers.scratch import scratch_folder
 from memorylab.messages import Memory
+from memorylab.scratch import scratch_folder
 from memorylab.tokens import count_tokens
 
 Entrant = Callable[[int, Path], Memory]  # (budget, an empty folder) -> a new memory

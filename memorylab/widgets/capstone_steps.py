@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from memorylab.layers import attribution
+from memorylab.arena import attribution
 from memorylab.messages import flatten, text_of
 from memorylab.shop.returning import returning_customer
 from memorylab.widgets.canvas import BLUE, FAINT, MARGIN, ORANGE, WIDTH, Canvas, Fill, shorten

@@ -1,7 +1,7 @@
 """A request, coloured by the layer of memory that supplied each part."""
 
-from memorylab.layers import attribution
-from memorylab.layers.attribution import Part, Sources, tokens_by_layer, trace_request
+from memorylab.arena import attribution
+from memorylab.arena.attribution import Part, Sources, tokens_by_layer, trace_request
 from memorylab.messages import Message
 from memorylab.widgets.canvas import (
     BAD,

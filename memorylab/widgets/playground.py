@@ -7,8 +7,8 @@ from typing import Any
 
 import ipywidgets
 
-from memorylab.layers.attribution import Part
-from memorylab.layers.front_desk import BUDGET, FrontDesk, Visit
+from memorylab.arena.attribution import Part
+from memorylab.arena.observed_bot import BUDGET, ObservedBot, Visit
 from memorylab.shop.returning import CUSTOMERS
 from memorylab.tokens import count_tokens
 from memorylab.widgets.canvas import FAINT, GRID, INK, MARGIN, Canvas
@@ -22,10 +22,10 @@ _DIVIDE, _CHAT_COLUMNS, _CHAT_LINES = 232, 34, 28
 
 
 class Playground(Live):
-    def __init__(self, desk: FrontDesk, caption: str) -> None:
-        self._desk, self._caption = desk, caption
+    def __init__(self, observed: ObservedBot, caption: str) -> None:
+        self._observed, self._caption = observed, caption
         for customer in CUSTOMERS:  # now, so that turning to one is instant
-            desk.visit(customer)
+            observed.visit(customer)
         self._customer = choice("Customer", [(c.title(), c) for c in (*CUSTOMERS, "stranger")])
         self._whole_request, self._problem = ipywidgets.HTML(), ipywidgets.HTML()
         self.message = ipywidgets.Text(
@@ -35,8 +35,8 @@ class Playground(Live):
         )
         self.message.observe(lambda _: self._act(self._submit), names="value")
         buttons = [
-            self._button("Say goodbye", lambda: desk.goodbye(self._customer.value)),
-            self._button("Restart the bot", desk.restart),
+            self._button("Say goodbye", lambda: observed.goodbye(self._customer.value)),
+            self._button("Restart the bot", observed.restart),
         ]
         super().__init__(self._draw_visit, customer=self._customer)
         entry = ipywidgets.HBox([self.message, *buttons], layout={"max_width": "720px"})
@@ -56,7 +56,7 @@ class Playground(Live):
     def _submit(self) -> None:
         if text := self.message.value.strip():
             self.message.value = ""
-            self._desk.send(self._customer.value, text)
+            self._observed.send(self._customer.value, text)
 
     def _act(self, action: Callable[[], None]) -> None:
         self._problem.value = ""
@@ -69,7 +69,7 @@ class Playground(Live):
         self.redraw()
 
     def _draw_visit(self, customer: str) -> str:
-        visit = self._desk.visit(customer)
+        visit = self._observed.visit(customer)
         headline = f"{customer.title()} has not written yet"
         if visit.request:
             size = count_tokens(visit.request)
@@ -78,7 +78,7 @@ class Playground(Live):
         _draw_chat(canvas, visit)
         self._whole_request.value = ""
         if visit.request:
-            sources = self._desk.sources(visit)
+            sources = self._observed.sources(visit)
             parts = draw_layers(canvas, _DIVIDE + MARGIN, visit.request, sources, BUDGET)
             self._whole_request.value = _in_full(parts)
         return canvas.svg(HEIGHT)
@@ -112,13 +112,13 @@ def _as_html(markup: str) -> str:
 def playground(bot_class: Any, memory_class: Any) -> Playground:
     """Chat with this bot on this memory. The course's own stands in for either until it works."""
 
-    def opened(bot: Any, memory: Any) -> FrontDesk:
-        desk = FrontDesk(bot, memory)
-        desk.send(CUSTOMERS[0], FIRST_QUESTION)
-        return desk
+    def opened(bot: Any, memory: Any) -> ObservedBot:
+        observed = ObservedBot(bot, memory)
+        observed.send(CUSTOMERS[0], FIRST_QUESTION)
+        return observed
 
-    def with_bot(memory: Any) -> tuple[FrontDesk, str]:
+    def with_bot(memory: Any) -> tuple[ObservedBot, str]:
         return yours_or_ours(bot_class, lambda bot: opened(bot, memory), SupportBot)
 
-    (desk, *captions), about_memory = yours_or_ours(memory_class, with_bot, ThreeLayerMemory)
-    return Playground(desk, brief_caption(*captions, about_memory))
+    (observed, *captions), about_memory = yours_or_ours(memory_class, with_bot, ThreeLayerMemory)
+    return Playground(observed, brief_caption(*captions, about_memory))

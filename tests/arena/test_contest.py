@@ -9,9 +9,9 @@ from memorylab import BufferMemory, ThreeLayerMemory, WindowMemory, assistant, t
 from memorylab.arena.contest import play, replay
 from memorylab.arena.entrants import ENTRANTS
 from memorylab.arena.history import History, Question
+from memorylab.arena.observed_bot import BUDGET
 from memorylab.embeddings import practice_vectors
 from memorylab.errors import BadInput
-from memorylab.layers.front_desk import BUDGET
 from memorylab.messages import flatten
 from memorylab.model.client import connect
 from memorylab.shop.conversations import SYSTEM_PROMPT

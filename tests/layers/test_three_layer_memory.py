@@ -13,7 +13,7 @@ from memorylab.embeddings import practice_vectors
 from memorylab.errors import BadInput
 from memorylab.layers import journal
 from memorylab.layers.fitting import BATCH_TOKENS
-from memorylab.layers.scratch import scratch_folder
+from memorylab.scratch import scratch_folder
 
 PROMPT = "Be brief."
 

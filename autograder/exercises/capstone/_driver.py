@@ -9,8 +9,8 @@ from autograder.exercises.capstone._restart import new_hashes
 from autograder.exercises.capstone._stories import Step
 from autograder.rules.memories import STRAY
 from autograder.rules.requests import as_request
-from memorylab.layers.scratch import scratch_folder
 from memorylab.messages import Message, text_of
+from memorylab.scratch import scratch_folder
 
 
 def drive(

@@ -10,7 +10,7 @@ from typing import Any
 from autograder.checking.driving import Misfit, brief
 from autograder.checking.exercise import Case, Exercise, Given, rule
 from autograder.exercises.capstone._restart import new_hashes
-from memorylab.layers.scratch import scratch_folder
+from memorylab.scratch import scratch_folder
 
 # Neighbours share a CRC-32, or the first eight digits of an MD5, a SHA-1 or a SHA-256.
 _TWINS = ["plumless", "buckeroo", "user85453", "user89518"]

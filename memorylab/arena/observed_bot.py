@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 from types import SimpleNamespace
 from typing import Any
 
+from memorylab.arena.attribution import Sources
 from memorylab.arena.contest import replay
-from memorylab.layers.attribution import Sources
 from memorylab.messages import Message, assistant, flatten, user
 from memorylab.model.client import connect
 from memorylab.shop.conversations import SYSTEM_PROMPT
@@ -22,7 +22,7 @@ BUDGET = WINDOW - REPLY_TOKENS
 
 @dataclass
 class Visit:
-    """One customer's time at the desk."""
+    """One customer's time with the bot."""
 
     said: list[Message]  # their past conversations and this one
     summaries: list[str] = field(default_factory=list)
@@ -31,12 +31,12 @@ class Visit:
     said_before_request: int = 0
 
 
-class FrontDesk:
+class ObservedBot:
     """Runs a bot on a throwaway folder, which already holds the returning customers' pasts."""
 
     def __init__(self, bot_class: Any, memory_class: Any) -> None:
         self._bot_class, self._memory_class = bot_class, memory_class
-        self._scratch = TemporaryDirectory(prefix="memorylab-desk-", ignore_cleanup_errors=True)
+        self._scratch = TemporaryDirectory(prefix="memorylab-bot-", ignore_cleanup_errors=True)
         self._folder = Path(self._scratch.name)
         self._client = connect(WINDOW)
         self._documents = [article.document for article in knowledge_base()]

@@ -1,5 +1,5 @@
 from memorylab import assistant, count_tokens, system, user
-from memorylab.layers.attribution import Sources, tokens_by_layer, trace_request
+from memorylab.arena.attribution import Sources, tokens_by_layer, trace_request
 
 SAID = [
     user("I live in Malang now."),
