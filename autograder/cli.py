@@ -2,6 +2,7 @@
 
 import json
 import sys
+from functools import partial
 from pathlib import Path
 
 import click
@@ -22,15 +23,16 @@ main.add_command(classroom)
 @main.command()
 @click.argument("paths", nargs=-1, required=True, type=Path)
 @click.option("--json", "as_json", is_flag=True, help="Write only JSON to standard output.")
-def grade(paths: tuple[Path, ...], as_json: bool) -> None:
+@click.option("--no-isolation", is_flag=True, help="Run the code with all your own permissions.")
+def grade(paths: tuple[Path, ...], as_json: bool, no_isolation: bool) -> None:
     """Grade one learner's notebooks, or their folder as the whole course.
 
-    Exits with 0 for a pass, 1 for not yet, and 2 for unusable input. This runs the notebooks'
-    code with your permissions: for other people's work, use `autograder class grade`.
+    Exits with 0 for a pass, 1 for not yet, and 2 for unusable input. The notebooks' code runs
+    in a sandbox. Where there is none it runs with your permissions, and standard error says so.
     """
     from autograder.grading.learner import grade_paths
 
-    report = grade_paths(paths)
+    report = grade_paths(paths, isolate=not no_isolation, warn=partial(click.echo, err=True))
     click.echo(json.dumps(report.as_data(), indent=2) if as_json else report.as_text())
     sys.exit(0 if report.score.passed else 1)
 

@@ -46,9 +46,18 @@ def test_an_instructor_may_set_other_weights():
 
 
 def test_what_was_not_graded_is_left_out_and_named():
-    verdicts = [verdict("concept", 3, 3, "passed"), verdict("practical", 0, 4, "not_graded")]
+    verdicts = [verdict("capstone", 3, 3, "passed"), verdict("practical", 0, 4, "not_graded")]
     report = Report([GradedLesson(find_lesson("08"), verdicts, [], {})])
     assert report.headline == "100 of 100, a pass (not graded, and left out: practical)"
+
+
+@pytest.mark.parametrize("parts", [["practical"], ["capstone"], ["practical", "capstone"]])
+def test_the_questions_alone_earn_no_pass(parts):
+    verdicts = [
+        verdict("concept", 3, 3, "passed"),
+        *(verdict(p, 0, 4, "not_graded") for p in parts),
+    ]
+    assert (score(verdicts).total, score(verdicts).passed) == (100, False)
 
 
 def test_the_report_names_the_lesson_with_most_to_gain():

@@ -1,13 +1,15 @@
 """Grades one learner's files or folder."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
 from autograder.grading.job import DEFAULT_LIMITS, grade_notebook, missing_lesson
 from autograder.reporting.report import Report
 from autograder.running.child import Limits
-from autograder.running.launchers import fastest_launcher
+from autograder.running.isolation.sandbox import NoSandbox, Sandbox
+from autograder.running.launchers import Launcher, fastest_launcher
 from memorylab.errors import BadInput
 from memorylab.launcher.folder import EARLIER_COPIES
 from memorylab.notebooks.cells import Notebook
@@ -23,20 +25,46 @@ class Found:
     lesson: Lesson
 
 
-def grade_paths(paths: Sequence[Path], limits: Limits = DEFAULT_LIMITS) -> Report:
-    """Files are scored over their own lessons; a folder, over the whole course."""
+def grade_paths(
+    paths: Sequence[Path],
+    limits: Limits = DEFAULT_LIMITS,
+    *,
+    isolate: bool = True,
+    warn: Callable[[str], object] = lambda warning: None,
+) -> Report:
+    """Files are scored over their own lessons; a folder, over the whole course.
+
+    isolate: use the sandbox. Where there is none, `warn` is told why before any code runs.
+    """
     chosen, notes = find_notebooks(paths)
     scope = all_lessons()
     if not any(path.is_dir() for path in paths):
         scope = [lesson for lesson in scope if lesson in chosen]
-    with fastest_launcher(chosen) as launcher:
+    sandbox = None
+    if isolate:
+        files = [found.path for found in chosen.values()]
+        try:
+            sandbox = _working_sandbox([*chosen], [*paths, *files, *(f.parent for f in files)])
+        except NoSandbox as error:
+            warn(f"Not isolated, so the code runs with your permissions: {error.reason}")
+    with sandbox or fastest_launcher(chosen) as launcher:
         graded = [
             grade_notebook(chosen[lesson].notebook, lesson, launcher, limits=limits)
             if lesson in chosen
             else missing_lesson(lesson)
             for lesson in scope
         ]
-    return Report(graded, notes)
+    return Report(graded, notes, isolated=sandbox is not None)
+
+
+def _working_sandbox(lessons: list[Lesson], private: list[Path]) -> Launcher:
+    """Tried before any notebook runs, so that no notebook can bring about its own release."""
+    with ExitStack() as stack:
+        sandbox = stack.enter_context(Sandbox(lessons, private))
+        with sandbox.launch(lessons[0]):
+            pass
+        stack.pop_all()
+    return sandbox
 
 
 def find_notebooks(paths: Sequence[Path]) -> tuple[dict[Lesson, Found], list[str]]:

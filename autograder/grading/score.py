@@ -21,6 +21,7 @@ class PartScore:
 class Score:
     total: float
     parts: dict[Part, PartScore]  # those that were graded, scaled so that they add up to 100
+    code_left_out: bool = False  # there was code to grade, and none of it could be
 
     @property
     def practical_needed(self) -> float:
@@ -35,18 +36,20 @@ class Score:
     @property
     def passed(self) -> bool:
         # On the rounded figures, so that a pass never disagrees with what is shown.
-        return self.total >= PASS_SCORE and self.enough_practical
+        return self.total >= PASS_SCORE and self.enough_practical and not self.code_left_out
 
 
 def score(verdicts: Iterable[Verdict], weights: Mapping[Part, float] = WEIGHTS) -> Score:
     """Whatever was not graded is left out, and the parts that remain scale up to 100."""
-    graded = [verdict for verdict in verdicts if verdict.status != "not_graded"]
+    counted = [verdict for verdict in verdicts if weights.get(verdict.part)]
+    graded = [verdict for verdict in counted if verdict.status != "not_graded"]
+    code = {verdict.status for verdict in counted if verdict.part != "concept"}
     shares = {
-        part: sum(v.points for v in verdicts) / sum(v.max_points for v in verdicts)
-        for part, weight in weights.items()
-        if weight and (verdicts := [v for v in graded if v.part == part])
+        part: sum(v.points for v in own) / sum(v.max_points for v in own)
+        for part in weights
+        if (own := [v for v in graded if v.part == part])
     }
     out_of = {part: 100 * weights[part] / sum(weights[p] for p in shares) for part in shares}
     earned = {part: share * out_of[part] for part, share in shares.items()}
     parts = {part: PartScore(round(earned[part], 2), round(out_of[part], 2)) for part in shares}
-    return Score(round(float(sum(earned.values())), 2), parts)
+    return Score(round(float(sum(earned.values())), 2), parts, code == {"not_graded"})

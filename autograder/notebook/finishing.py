@@ -60,10 +60,12 @@ def _show_lesson(report: Report) -> None:
         title += ", exercises only"
         advice = [
             *unsaved,
+            *report.obstacles,
             f"{answered} of {len(asked)} questions are answered. Hand in this file.",
         ]
     else:
-        advice = unsaved or report.advice + ([] if graded.lost else [_what_follows(graded.lesson)])
+        done = report.score.passed and not graded.lost
+        advice = unsaved or report.advice + ([_what_follows(graded.lesson)] if done else [])
     text = "\n".join([report.as_text(), *unsaved])
     display(card("report.html", text, report=report, title=title, advice=advice))
 

@@ -18,6 +18,7 @@ class Report:
     lessons: list[GradedLesson]
     notes: list[str] = field(default_factory=list)
     weights: Mapping[Part, float] = field(default_factory=lambda: WEIGHTS)
+    isolated: bool | None = field(default=None, kw_only=True)  # None when it is of several runs
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -34,6 +35,12 @@ class Report:
         return line + (f" (not graded, and left out: {', '.join(left_out)})" if left_out else "")
 
     @property
+    def obstacles(self) -> list[str]:
+        """What rules out a pass, whatever the answers are."""
+        reason = "None of the code could be graded, and the questions alone cannot earn a pass."
+        return [reason] if self.score.code_left_out else []
+
+    @property
     def advice(self) -> list[str]:
         """What a pass still needs, and where the most points are to be had."""
         advice = []
@@ -44,7 +51,7 @@ class Report:
             advice.append(
                 f"It {'also ' if advice else ''}needs {needed} from the practical exercises."
             )
-        advice = [" ".join(advice)] if advice else []
+        advice = self.obstacles + ([" ".join(advice)] if advice else [])
         if len(self.lessons) > 1 and (revisit := self._lesson_to_revisit()):
             advice.append(f"Lesson to revisit: {revisit.lesson.number} {revisit.lesson.title}.")
         return advice
@@ -66,6 +73,7 @@ class Report:
         return {
             "score": self.score.total,
             "passed": self.score.passed,
+            **({} if self.isolated is None else {"isolated": self.isolated}),
             "parts": {part: vars(result) for part, result in self.score.parts.items()},
             "exercises": {
                 verdict.id: verdict.model_dump(include={"status", "points", "max_points", "part"})
@@ -74,7 +82,7 @@ class Report:
                 for verdict in graded.verdicts
             },
             "repairs": {g.lesson.name: g.repairs for g in self.lessons if g.repairs},
-            "notes": self.notes,
+            "notes": self.notes + self.obstacles,
         }
 
     def as_text(self) -> str:

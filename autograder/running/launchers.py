@@ -146,7 +146,9 @@ class ForkingLauncher(Launcher):
         with suppress(OSError):
             with theirs:
                 socket.send_fds(self._control, [b"."], [theirs.fileno()])
+            ours.settimeout(_START_LIMITS.wall_seconds)
             greeting, attached, *_ = ours.recvmsg(1, socket.CMSG_SPACE(_CREDENTIALS.size))
+            ours.settimeout(None)
             if greeting:
                 return ours, _CREDENTIALS.unpack(attached[0][2])[0]
         ours.close()

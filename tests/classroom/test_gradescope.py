@@ -18,9 +18,9 @@ import pytest
 
 from autograder.classroom.gradescope.contract import Submission
 from autograder.classroom.gradescope.running import LIMITS
-from autograder.classroom.isolation.view import show
 from autograder.grading.job import grade_notebook
 from autograder.grading.score import score
+from autograder.running.isolation.view import show
 from memorylab import servers
 from support.classes import needs_sandbox, new_course
 from support.lms import WINDOW, mistaken, run

@@ -18,8 +18,8 @@ from typing import cast
 
 from autograder.classroom.grading.marking import Marked, fault, mark
 from autograder.classroom.grading.submissions import Submission
-from autograder.classroom.isolation.sandbox import Sandbox
 from autograder.running.child import Limits
+from autograder.running.isolation.sandbox import Sandbox
 from autograder.running.launchers import Launcher, fastest_launcher
 from memorylab.errors import Unavailable
 from memorylab.notebooks.lessons import Lesson

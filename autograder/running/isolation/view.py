@@ -1,9 +1,10 @@
 """The files that exist inside the sandbox, as arguments of bubblewrap. All are read-only."""
 
+import os
 import py_compile
 import site
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 import autograder
@@ -24,13 +25,19 @@ def file_arguments(private: Iterable[Path], bytecode: Path) -> Iterator[str | Pa
 
     bytecode: a folder filled by `compile_worked`.
     """
-    hidden = [path.resolve() for path in (KEYS, SOLUTIONS, LESSONS, *private) if path.is_dir()]
-    for shown in _shown():
+    needed = _shown()
+    # A folder that Python itself needs cannot be hidden whole. Private files in it still are.
+    whole = {path.resolve() for path in (*needed, Path(os.__file__).parent)}
+    wanted = {path.resolve() for path in (KEYS, SOLUTIONS, LESSONS, *private) if path.exists()}
+    for shown in _outermost(needed):
         yield from show(shown)
         for place in _within(shown, [_WORKED.resolve()]):
             yield from ("--ro-bind", bytecode, place)
-        for place in _within(shown, hidden):
-            yield from ("--tmpfs", place, "--remount-ro", place)
+        for place in _outermost(_within(shown, wanted - whole)):
+            if place.is_dir():
+                yield from ("--tmpfs", place, "--remount-ro", place)
+            else:
+                yield from ("--ro-bind", os.devnull, place)
 
 
 def show(path: Path) -> tuple[str | Path, ...]:
@@ -56,20 +63,23 @@ def _user_site() -> list[str]:
     return [site.getusersitepackages()] if site.ENABLE_USER_SITE else []
 
 
-def _shown() -> list[Path]:
+def _shown() -> set[Path]:
     prefixes = (sys.prefix, sys.base_prefix)
     python = [Path(prefix, part) for prefix in prefixes for part in _OF_AN_ENVIRONMENT]
     libraries = map(Path, [*_SYSTEM.split(), *site.getsitepackages(), *_user_site()])
     wanted = [*libraries, *python, *_link_chain(Path(sys.executable)), *_PACKAGES, DATA]
-    paths = {form for path in wanted if path.exists() for form in (path, path.resolve())}
-    return sorted(path for path in paths if not paths.intersection(path.parents))
+    return {form for path in wanted if path.exists() for form in (path, path.resolve())}
+
+
+def _outermost(paths: Collection[Path]) -> list[Path]:
+    return sorted(path for path in paths if set(path.parents).isdisjoint(paths))
 
 
 def _link_chain(path: Path) -> list[Path]:
     return [path, *_link_chain(path.parent / path.readlink())] if path.is_symlink() else [path]
 
 
-def _within(shown: Path, paths: list[Path]) -> list[Path]:
+def _within(shown: Path, paths: Iterable[Path]) -> list[Path]:
     """Where these paths appear under a shown folder, which may itself be a link."""
     real = shown.resolve()
     return [shown / path.relative_to(real) for path in paths if path.is_relative_to(real)]

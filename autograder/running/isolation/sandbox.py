@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import socket
 import subprocess
 import sys
@@ -10,9 +11,9 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
-from autograder.classroom.isolation import view
-from autograder.classroom.isolation.quotas import HOME
-from autograder.classroom.isolation.system_calls import MACHINES, seccomp_filter
+from autograder.running.isolation import view
+from autograder.running.isolation.quotas import HOME
+from autograder.running.isolation.system_calls import MACHINES, seccomp_filter
 from autograder.running.launchers import WORKER_SETTINGS, ForkingLauncher
 from memorylab.errors import Unavailable
 from memorylab.installing import find_program
@@ -20,9 +21,14 @@ from memorylab.notebooks.lessons import Lesson
 from memorylab.servers import socket_folder
 from memorylab.servers.folders import KeptFolder
 
-_ALTERNATIVES = (
-    "On macOS or Windows, grade in a Linux container or in WSL2, as docs/isolation.md describes. "
-    "To run students' code with all your own permissions instead, pass --no-isolation."
+# What bubblewrap, or `confinement` after it, prints when AppArmor withholds the capabilities that
+# a new user namespace should have. Which step fails first depends on the profiles installed.
+_APPARMOR_SYMPTOMS = re.compile(
+    r"loopback: Failed RTM_NEW|setting up [ug]id map|/proc/self/(setgroups|[ug]id_map)"
+)
+_APPARMOR_CURE = (
+    "On Ubuntu 24.04 and later, AppArmor restricts the user namespaces that it needs. Allow them "
+    "with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
 )
 _SEPARATION = """--unshare-pid --unshare-net --unshare-ipc --unshare-uts --hostname sandbox
     --die-with-parent --new-session --cap-drop ALL --dev /dev --chdir /"""
@@ -32,28 +38,53 @@ _AS_ROOT = "--cap-add CAP_SETUID --cap-add CAP_SETGID --bind /proc /proc"
 _AS_USER = "--unshare-user --proc /proc"
 
 
+class NoSandbox(Unavailable):
+    """This machine has no sandbox, or it does not start."""
+
+    def __init__(self, cause: str, cure: str = "See docs/isolation.md.") -> None:
+        super().__init__(cause, cure)
+        self.reason = f"{cause}. {cure}"
+
+    def __str__(self) -> str:
+        return (
+            f"Students' code cannot be isolated here: {self.reason} "
+            "To run it with all your own permissions instead, pass --no-isolation."
+        )
+
+
 class Sandbox(ForkingLauncher):
     _contains_descendants = True
 
     def __init__(self, lessons: Iterable[Lesson], private: Iterable[Path] = ()) -> None:
-        """private: folders to hide even if they lie among Python's own."""
+        """private: files and folders to hide even if they lie among Python's own."""
         if sys.platform != "linux" or platform.machine() not in MACHINES:
-            raise _unavailable("it needs Linux on x86-64 or 64-bit Arm")
+            raise NoSandbox(
+                "the sandbox needs Linux on x86-64 or 64-bit Arm",
+                "On macOS or Windows, use a container or WSL2, as docs/isolation.md describes.",
+            )
         program = find_program("bwrap")
         if not program:
-            raise _unavailable(
-                "bubblewrap is not installed (`sudo apt install bubblewrap` or "
-                "`conda install -c conda-forge bubblewrap`)"
+            raise NoSandbox(
+                "bubblewrap is not installed",
+                "Get it with `sudo apt install bubblewrap` or "
+                "`conda install -c conda-forge bubblewrap`.",
             )
         self._program, self._private = program, list(private)
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed on leaving
         self._bytecode = KeptFolder("bytecode")
         self._bytecode.keep()
         view.compile_worked(self._bytecode.path)
-        super().__init__(lessons)
+        try:
+            super().__init__(lessons)
+        except OSError as error:
+            self._clean_up()
+            raise NoSandbox(f"the sandbox did not start ({error})") from error
 
     def __exit__(self, *exception: object) -> None:
         super().__exit__(*exception)
+        self._clean_up()
+
+    def _clean_up(self) -> None:
         self._bytecode.release()
         self._log.close()
 
@@ -71,7 +102,7 @@ class Sandbox(ForkingLauncher):
                 *view.file_arguments(self._private, self._bytecode.path),
                 *view.show(socket_folder()),
                 *("--remount-ro", "/dev/pts", "--remount-ro", "/dev", "--remount-ro", "/"),
-                *(sys.executable, "-P", "-m", "autograder.classroom.isolation.confinement"),
+                *(sys.executable, "-P", "-m", "autograder.running.isolation.confinement"),
                 self._warm,
             ]
             return subprocess.Popen(
@@ -86,7 +117,10 @@ class Sandbox(ForkingLauncher):
     def _cannot_start(self) -> Unavailable:
         self._log.seek(0)
         lines = self._log.read().decode(errors="replace").strip().splitlines()
-        return _unavailable(f"the sandbox did not start ({lines[-1] if lines else 'no message'})")
+        cause = f"the sandbox did not start ({lines[-1] if lines else 'no message'})"
+        if _APPARMOR_SYMPTOMS.search(cause):
+            return NoSandbox(cause, _APPARMOR_CURE)
+        return NoSandbox(cause)
 
 
 def _environment() -> dict[str, str]:
@@ -102,7 +136,3 @@ def _environment() -> dict[str, str]:
         # Chroma would start threads by the number of cores, and a large machine would run out.
         **dict.fromkeys(("TOKIO_WORKER_THREADS", "RAYON_NUM_THREADS"), "1"),
     }
-
-
-def _unavailable(cause: str) -> Unavailable:
-    return Unavailable(f"Students' code cannot be isolated here: {cause}. {_ALTERNATIVES}")

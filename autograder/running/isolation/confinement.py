@@ -9,7 +9,7 @@ import os
 import resource
 from pathlib import Path
 
-from autograder.classroom.isolation.quotas import DISK_BYTES, FILES, HOME, OPEN_FILES, TASKS
+from autograder.running.isolation.quotas import DISK_BYTES, FILES, HOME, OPEN_FILES, TASKS
 
 _NOBODY = 65534
 _USERS, _MOUNTS, _PROCESSES = 0x10000000, 0x00020000, 0x20000000  # namespaces, from <sched.h>

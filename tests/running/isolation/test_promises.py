@@ -13,9 +13,9 @@ import pytest
 
 import memorylab
 from autograder.checking.questions import KEYS
-from autograder.classroom.isolation import quotas
-from autograder.classroom.isolation.sandbox import Sandbox
 from autograder.running.child import Child, Limits, Stopped
+from autograder.running.isolation import quotas
+from autograder.running.isolation.sandbox import Sandbox
 from memorylab import servers
 from memorylab.notebooks.lessons import find_lesson
 from memorylab.paths import DATA, LESSONS, ROOT, SOLUTIONS
