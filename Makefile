@@ -1,6 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-INSTALL := $(BIN)/uv pip install --python $(BIN)/python --constraint constraints.txt --compile-bytecode
+# In this folder, pyenv's python3 obeys .python-version, and fails if pyenv lacks that version.
+INSTALL := $(PYTHON) -c '' 2>/dev/null || cd /; $(PYTHON) "$(CURDIR)/install.py"
+INSTALLED_FROM := pyproject.toml constraints.txt .python-version $(BIN)/python
 
 .PHONY: start test lock
 
@@ -11,22 +13,25 @@ test: .venv/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal $(ARGS)
 
-# Pins every version, for every platform, with no download address.
-lock: $(BIN)/uv
+# Pins every version, for every platform, with no download address. ARGS=--upgrade takes the latest.
+lock: | $(BIN)/uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --extra langchain --universal \
-		--upgrade --python-version 3.14 --no-header --no-annotate --quiet --output-file constraints.txt
+		--python-version $$(cat .python-version) --no-header --no-annotate --quiet \
+		--output-file constraints.txt $(ARGS)
+
+# No recipe: a .venv whose Python is gone then counts as out of date.
+$(BIN)/python:
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(not (3, 14) <= sys.version_info < (3, 15) and "Memory Lab needs Python 3.11 to 3.14. Name one: make start PYTHON=python3.13")'
-	$(PYTHON) -m venv .venv
-	$(BIN)/python -m pip install --quiet --constraint constraints.txt uv
+	@$(INSTALL)
 
-.venv/installed-course: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --editable .
-	rm -f $@ && touch $@
+.venv/installed-course: $(INSTALLED_FROM)
+	@$(INSTALL)
+	@rm -f $@ && touch $@
 
-.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/uv
-	$(INSTALL) --editable '.[dev,langchain]'
-	rm -f $@ && touch $@
+.venv/installed-dev: $(INSTALLED_FROM)
+	@$(INSTALL) dev langchain
+	@rm -f $@ && touch $@

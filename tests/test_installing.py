@@ -1,14 +1,23 @@
-"""The course outside a checkout, and on platforms without fork."""
+"""Installing the course, the advice on it, and the course outside a checkout and without fork."""
 
 import json
 import os
+import re
+import runpy
+import shlex
+import shutil
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
+from packaging.requirements import Requirement
 from uv import find_uv_bin
 
+from autograder.classroom.gradescope.bundle import installed_versions
+from memorylab import installing
+from memorylab.launcher import doctor
 from memorylab.notebooks.lessons import find_lesson
 from memorylab.paths import ROOT
 from support.notebooks import save, solved
@@ -84,3 +93,88 @@ def test_an_installed_copy_refuses_to_build(installed, tmp_path):
     result = subprocess.run(command, env=environment, cwd=tmp_path, capture_output=True, text=True)
     assert result.returncode == 2
     assert "does not see your edits" in result.stderr
+
+
+def test_an_installed_copy_is_restored_from_where_it_came_from(installed, tmp_path):
+    environment = os.environ | {"PYTHONPATH": str(installed)}
+    code = "from memorylab.installing import how_to_restore; print(how_to_restore())"
+    advice = subprocess.check_output([sys.executable, "-c", code], env=environment, cwd=tmp_path)
+    assert shlex.split(advice.decode())[-1] == ROOT.as_uri()
+
+
+def installer(folder, version, monkeypatch):
+    """install.py's functions, in a folder whose .venv has lost its Python."""
+    monkeypatch.setenv("UV_PYTHON_DOWNLOADS", "never")
+    (folder / ".python-version").write_text(version)
+    (folder / ".venv").mkdir()
+    (folder / ".venv" / "pyvenv.cfg").write_text("version = 3.11.7")
+    return runpy.run_path(shutil.copy(ROOT / "install.py", folder))
+
+
+def test_a_venv_of_another_python_is_replaced(tmp_path, monkeypatch):
+    script = installer(tmp_path, (ROOT / ".python-version").read_text(), monkeypatch)
+    assert not script["venv_fits"]()
+    script["make_venv"](find_uv_bin(), tmp_path / "trial")
+    assert script["venv_fits"]()
+
+
+def test_without_the_right_python_one_sentence_says_what_to_install(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", "")
+    script = installer(tmp_path, "3.99", monkeypatch)
+    with pytest.raises(SystemExit, match=r"needs Python 3\.99, .* install it from"):
+        script["make_venv"](find_uv_bin(), tmp_path / "trial")
+    assert (tmp_path / ".venv" / "pyvenv.cfg").read_text() == "version = 3.11.7"
+
+
+def text_files():
+    suffixes = {".py", ".md", ".ipynb", ".toml", ".yml", ".sh", ".html", ".j2", ".po"}
+    folders = ["autograder", "docs", "lessons", "memorylab", "solutions"]
+    paths = [*ROOT.iterdir(), *(path for name in folders for path in (ROOT / name).rglob("*"))]
+    return {path: path.read_text(encoding="utf-8") for path in paths if path.suffix in suffixes}
+
+
+def test_nothing_installs_the_course_by_a_name_that_is_not_ours():
+    by_name = re.compile(r"\b(?:install|add|uvx)\b[^\n`]*[ \"']memory[-_]lab(?![-\w/])", re.I)
+    assert by_name.search('python -m pip install -U "memory-lab[local]"')
+    assert not by_name.search("pip install memory_lab-1.0.0-py3-none-any.whl")
+    assert [path for path, text in text_files().items() if by_name.search(text)] == []
+
+
+@pytest.mark.parametrize("name", ["environment.yml", "docs/isolation.md", "pyproject.toml"])
+def test_every_recipe_names_the_same_python(name):
+    recipe = (ROOT / name).read_text(encoding="utf-8")
+    named = re.findall(r'python(?:[=:]| = ">=|_version = ")(3\.\d+)', recipe)
+    assert set(named) == {(ROOT / ".python-version").read_text().strip()}
+
+
+@pytest.mark.parametrize("extra", ["langchain", "local"])
+def test_the_advice_on_an_extra_installs_its_libraries_into_this_python(extra):
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    words = shlex.split(installing.how_to_add(extra))
+    assert words[:5] == ["Run:", sys.executable, "-m", "pip", "install"]
+    wanted = project["optional-dependencies"][extra]
+    assert set(map(Requirement, words[5:])) == set(map(Requirement, wanted))
+    assert "pip" in [needed.name for needed in installing.requirements()]
+
+
+def test_the_doctor_gives_one_command_for_missing_and_outdated_libraries(monkeypatch):
+    needed = ["click>=999", "numpy>=1", "no-such-library>=1"]
+    monkeypatch.setattr(doctor, "requirements", lambda: map(Requirement, needed))
+    problem = doctor.examine()[0].problem
+    assert "no-such-library is not installed" in problem
+    assert problem.endswith('-m pip install "click>=999" "no-such-library>=1"')
+
+
+def test_a_program_is_looked_for_in_this_environment_and_then_on_the_path(tmp_path, monkeypatch):
+    for name in ("autograder", "only-on-the-path"):
+        (tmp_path / name).touch(mode=0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    assert Path(installing.find_program("autograder")).is_relative_to(sys.prefix)
+    assert installing.find_program("only-on-the-path") == str(tmp_path / "only-on-the-path")
+    assert installing.find_program("nowhere") is None
+
+
+def test_gradescope_gets_a_pin_for_the_whole_tree_and_nothing_else():
+    pinned = {pin.partition("==")[0] for pin in installed_versions()}
+    assert {"openai", "pydantic-core", "psycopg-binary", "httptools"} <= pinned
+    assert not {"memory-lab", "ruff", "langchain"} & pinned

@@ -4,19 +4,24 @@ import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from importlib.metadata import requires, version
+from importlib.metadata import PackageNotFoundError, version
 from importlib.util import find_spec
 
 from packaging.requirements import Requirement
 
 from memorylab import servers
 from memorylab.embeddings import model_is_cached
-from memorylab.installing import PYTHON, find_program, how_to_add
+from memorylab.installing import (
+    PYTHON,
+    find_program,
+    how_to_add,
+    how_to_install,
+    how_to_restore,
+    requirements,
+)
 from memorylab.model.setting import chosen_model
 from memorylab.notebooks.lessons import all_lessons
 from memorylab.tokens import text_tokens
-
-REINSTALL = f"From the course's folder, run: {PYTHON} -m pip install ."
 
 
 @dataclass(frozen=True)
@@ -52,20 +57,30 @@ def _finding(what: str, problem: Callable[[], str | None], required: bool = Fals
     try:
         return Finding(what, problem(), required)
     except Exception as error:  # a broken installation can fail in any way, and must be reported
-        return Finding(what, f"{error} {REINSTALL}", required)
+        return Finding(what, f"{error} {how_to_restore()}", required)
 
 
 def _libraries() -> str | None:
-    for needed in map(Requirement, requires("memory-lab") or []):
-        if not needed.marker and version(needed.name) not in needed.specifier:
-            return f"{needed.name} is {version(needed.name)}, but {needed} is needed. {REINSTALL}"
-    return None
+    faults = {needed: fault for needed in requirements() if (fault := _fault(needed))}
+    return f"{' '.join(faults.values())} {how_to_install(faults)}" if faults else None
+
+
+def _fault(needed: Requirement) -> str | None:
+    try:
+        found = version(needed.name)
+    except PackageNotFoundError:
+        return f"{needed.name} is not installed."
+    return (
+        None if found in needed.specifier else f"{needed.name} is {found}, but {needed} is needed."
+    )
 
 
 def _course_files() -> str | None:
     text_tokens("ready", "gpt-4o")
     text_tokens("ready", "gpt-4")
-    return None if [lesson.master for lesson in all_lessons()] else f"No lessons. {REINSTALL}"
+    return (
+        None if [lesson.master for lesson in all_lessons()] else f"No lessons. {how_to_restore()}"
+    )
 
 
 def _model() -> Finding:

@@ -1,23 +1,19 @@
 """A small real model on this machine, served by `transformers serve`."""
 
-import os
-import shutil
 import socket
 import subprocess
-import sysconfig
 from contextlib import suppress
 
 import click
 
 from memorylab.errors import BadInput, Unavailable
-from memorylab.installing import how_to_add
+from memorylab.installing import find_program, how_to_add
 from memorylab.model.setting import LOCAL_HOST, LOCAL_MODEL, LOCAL_PORT, SETTING
 
 
 def server_command(port: int) -> list[str]:
     """The command that serves the model, from this environment or else from the PATH."""
-    search_path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", "")])
-    program = shutil.which("transformers", path=search_path)
+    program = find_program("transformers")
     if program is None:
         raise Unavailable(f"The local model needs the `local` extra. {how_to_add('local')}")
     return [program, "serve", LOCAL_MODEL, "--host", LOCAL_HOST, "--port", str(port)]

@@ -1,12 +1,11 @@
 """Finding the server programs, and saying how to get them."""
 
-import os
 import re
 import shutil
-import sys
 from pathlib import Path
 
 from memorylab.errors import BadInput
+from memorylab.installing import program_folders
 
 _PROGRAMS = {"redis": ["redis-server"], "postgres": ["postgres", "initdb"]}
 NAMES = tuple(_PROGRAMS)
@@ -53,11 +52,10 @@ def ready(*names: str) -> bool:
 
 
 def _search_path() -> list[Path]:
-    environment = [Path(sys.prefix, "bin"), Path(sys.prefix, "Library", "bin")]
     versioned = [
         folder
         for root, pattern in _VERSIONED_FOLDERS.items()
         for folder in Path(root).glob(pattern)
     ]
     versioned.sort(key=lambda folder: [int(n) for n in re.findall(r"\d+", str(folder))])
-    return [*environment, *map(Path, filter(None, os.get_exec_path())), *reversed(versioned)]
+    return [*program_folders(), *reversed(versioned)]

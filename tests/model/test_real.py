@@ -206,8 +206,8 @@ def test_openai_needs_a_usable_key(monkeypatch):
 
 
 def test_serving_says_how_to_get_the_extra(monkeypatch):
-    monkeypatch.setattr(local.shutil, "which", lambda *args, **kwargs: None)
-    with pytest.raises(Unavailable, match=r"pip install .*\[local\]"):
+    monkeypatch.setattr(local, "find_program", lambda name: None)
+    with pytest.raises(Unavailable, match=r"pip install .transformers\[serving\]"):
         local.server_command(1)
 
 

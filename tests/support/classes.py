@@ -24,7 +24,7 @@ def new_course(folder, lessons="3"):
     from autograder.classroom.preparing.choices import Choices
     from autograder.classroom.preparing.creating import create_course
 
-    return create_course(folder, Choices(lessons=lessons, install="pip install memory-lab"))[0]
+    return create_course(folder, Choices(lessons=lessons, install="pip install ./course"))[0]
 
 
 def hand_in(course, student, lesson, notebook, name=None):

@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
 from autograder.checking.catalogue import find_exercise
 from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course, label
-from autograder.classroom.preparing.wheel import INSTALLED, WHEEL_NAME, wheel_bytes, zip_bytes
+from autograder.classroom.preparing.wheel import WHEEL_NAME, wheel_bytes, zip_bytes
+from memorylab.installing import COURSE, requirements
 from memorylab.notebooks.lessons import Lesson
 
 _UBUNTU_PACKAGES = {"redis": "redis-server", "postgres": "postgresql"}
@@ -20,7 +21,6 @@ def write_bundle(course: Course, lessons: Sequence[Lesson]) -> Path:
     changes = {"lessons": [lesson.name for lesson in lessons], "due": {}, "extensions": {}}
     exercises = [find_exercise(id_) for lesson in lessons for id_ in lesson.exercise_ids]
     servers = {server for exercise in exercises for server in exercise.needs}
-    required = [Requirement(text) for text in INSTALLED.requires or []]
     texts = {
         # Read as text, so that a checkout with Windows line ends still gives scripts that run.
         **{
@@ -31,12 +31,22 @@ def write_bundle(course: Course, lessons: Sequence[Lesson]) -> Path:
         SECRET_FILE: course.secret,
         "python-version.txt": f"{sys.version_info.major}.{sys.version_info.minor}",
         "packages.txt": "\n".join(sorted(_UBUNTU_PACKAGES[server] for server in servers)),
-        "constraints.txt": "\n".join(
-            f"{r.name}=={version(r.name)}" for r in required if not r.marker
-        ),
+        "constraints.txt": "\n".join(installed_versions()),
     }
     path = course.export_path(f"gradescope-{label(lessons)}.zip")
     path.touch(mode=0o600)
     files = {name: text.encode() for name, text in texts.items()}
     path.write_bytes(zip_bytes(files | {WHEEL_NAME: wheel_bytes()}))
     return path
+
+
+def installed_versions() -> list[str]:
+    """A pin for each library that the course needs, directly or not, so Gradescope grades alike."""
+    seen: set[tuple[str, str]] = set()
+    waiting = [(COURSE, "")]
+    while waiting:
+        for needed in requirements(*waiting.pop()):
+            new = {(canonicalize_name(needed.name), extra) for extra in ("", *needed.extras)} - seen
+            seen |= new
+            waiting += new
+    return sorted({f"{name}=={version(name)}" for name, _ in seen})

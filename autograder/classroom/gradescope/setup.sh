@@ -9,7 +9,7 @@ if [ -s packages.txt ]; then
     DEBIAN_FRONTEND=noninteractive xargs apt-get install --yes --no-install-recommends <packages.txt
 fi
 
-# The image's own Python is too old. uv fetches the version that the bundle was made with.
+# Whatever the image's own Python is, uv fetches the version that the bundle was made with.
 python3 -m pip install --target /opt/uv uv
 export UV_PYTHON_INSTALL_DIR=/opt/python UV_NO_CACHE=1
 /opt/uv/bin/uv venv --python "$(cat python-version.txt)" /opt/memorylab

@@ -9,14 +9,33 @@ from memorylab.notebooks.cells import COURSE_ID_PREFIX
 from memorylab.notebooks.lessons import Lesson
 
 _NOTICE = """\
-> **Class handout, Memory Lab {version}.** It needs Python 3.11 to 3.14. Install it once{where}:
+> **Class handout, Memory Lab {version}.** {how_to_start}
+>
+> Hand this file in when you have finished. Exercises are checked as you go. \
+Questions say only that they are answered: their verdicts come with your feedback."""
+
+_FROM_THE_WHEEL = f"""\
+Install it once, in the folder that holds your instructor's file `{WHEEL_NAME}`. \
+The course runs on Python 3.14. If you have another version, these commands download 3.14 for you:
+>
+> ```sh
+> python3 -m venv .uv
+> .uv/bin/pip install uv
+> .uv/bin/uv venv --python 3.14 .venv
+> .uv/bin/uv pip install {WHEEL_NAME} --python .venv
+> ```
+>
+> Then open this file with `.venv/bin/jupyter lab`. \
+On Windows, write `py` for `python3`, and `\\Scripts\\` for `/bin/`."""
+
+_FROM_A_COMMAND = """\
+It needs Python 3.14. Install it once:
 >
 > ```sh
 > {command}
 > ```
 >
-> Open this file with `jupyter lab`, and hand it in when you have finished. Exercises are checked \
-as you go. Questions say only that they are answered: their verdicts come with your feedback."""
+> Then open this file with `jupyter lab`."""
 
 # `repair` keeps a bare import as the student's own work, but leaves this statement alone.
 _SWITCH = """\
@@ -36,11 +55,8 @@ def stamp(lesson: Lesson, install: str) -> dict[str, str]:
 
 def source_notebook(lesson: Lesson, install: str) -> NotebookNode:
     """The solved handout, for nbgrader's source/."""
-    notice = _NOTICE.format(
-        version=INSTALLED.version,
-        where="" if install else ", from the file that your instructor provides",
-        command=install or f"python -m pip install {WHEEL_NAME}",
-    )
+    how_to_start = _FROM_A_COMMAND.format(command=install) if install else _FROM_THE_WHEEL
+    notice = _NOTICE.format(version=INSTALLED.version, how_to_start=how_to_start)
     notebook = solved_notebook(lesson.name)
     notebook.cells[1:1] = [
         _locked(new_markdown_cell(notice), "notice"),
