@@ -30,6 +30,7 @@ _APPARMOR_CURE = (
     "On Ubuntu 24.04 and later, AppArmor restricts the user namespaces that it needs. Allow them "
     "with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`."
 )
+_ELSEWHERE = "See docs/isolation.md, which also covers a container and WSL2 for macOS and Windows."
 _SEPARATION = """--unshare-pid --unshare-net --unshare-ipc --unshare-uts --hostname sandbox
     --die-with-parent --new-session --cap-drop ALL --dev /dev --chdir /"""
 # Root keeps just enough to become nobody. Bubblewrap would also cover parts of its /proc, after
@@ -41,7 +42,7 @@ _AS_USER = "--unshare-user --proc /proc"
 class NoSandbox(Unavailable):
     """This machine has no sandbox, or it does not start."""
 
-    def __init__(self, cause: str, cure: str = "See docs/isolation.md.") -> None:
+    def __init__(self, cause: str, cure: str = _ELSEWHERE) -> None:
         super().__init__(cause, cure)
         self.reason = f"{cause}. {cure}"
 
@@ -58,10 +59,7 @@ class Sandbox(ForkingLauncher):
     def __init__(self, lessons: Iterable[Lesson], private: Iterable[Path] = ()) -> None:
         """private: files and folders to hide even if they lie among Python's own."""
         if sys.platform != "linux" or platform.machine() not in MACHINES:
-            raise NoSandbox(
-                "the sandbox needs Linux on x86-64 or 64-bit Arm",
-                "On macOS or Windows, use a container or WSL2, as docs/isolation.md describes.",
-            )
+            raise NoSandbox("the sandbox needs Linux on x86-64 or 64-bit Arm")
         program = find_program("bwrap")
         if not program:
             raise NoSandbox(
