@@ -10,6 +10,7 @@ from .messages import system as system
 from .messages import text_of as text_of
 from .messages import user as user
 from .model.client import connect as connect
+from .model.name import MODEL as MODEL
 from .prices import PRICES as PRICES
 from .prices import Price as Price
 from .shop.conversations import SYSTEM_PROMPT as SYSTEM_PROMPT

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 from memorylab.errors import Unavailable
 from memorylab.installing import how_to_add
 from memorylab.messages import Memory, Message, Turn, system, text_of, user
+from memorylab.model.name import MODEL
 from memorylab.tokens import count_tokens
 
 if TYPE_CHECKING:
@@ -38,7 +39,7 @@ def langchain_memories(client: "OpenAI", system_prompt: str, max_tokens: int) ->
     from pydantic import SecretStr
 
     llm = ChatOpenAI(
-        model="gpt-4o",
+        model=MODEL,
         api_key=SecretStr(client.api_key),
         client=client.chat.completions,
         root_client=client,

@@ -5,19 +5,19 @@ from functools import lru_cache
 import tiktoken
 
 from memorylab.messages import Message, is_plain, text_parts
+from memorylab.model.name import MODEL
 
-DEFAULT_MODEL = "gpt-4o"
 REPLY_PRIMER = 3
 MESSAGE_FRAME = 3
 
 
 @lru_cache(maxsize=32_768)
-def text_tokens(text: str, model: str = DEFAULT_MODEL) -> int:
+def text_tokens(text: str, model: str = MODEL) -> int:
     """The number of tokens in a bare text."""
     return len(tiktoken.encoding_for_model(model).encode_ordinary(text))
 
 
-def message_tokens(message: Message, model: str = DEFAULT_MODEL) -> int:
+def message_tokens(message: Message, model: str = MODEL) -> int:
     """What one message adds to a request."""
     total = MESSAGE_FRAME + text_tokens(message["role"], model)
     if is_plain(message):
@@ -32,12 +32,12 @@ def message_tokens(message: Message, model: str = DEFAULT_MODEL) -> int:
     return total
 
 
-def count_tokens(messages: list[Message], model: str = DEFAULT_MODEL) -> int:
+def count_tokens(messages: list[Message], model: str = MODEL) -> int:
     """The size of a request. The share of tool calls is an estimate."""
     return REPLY_PRIMER + sum(message_tokens(message, model) for message in messages)
 
 
-def clip_text(text: str, max_tokens: int, model: str = DEFAULT_MODEL) -> str:
+def clip_text(text: str, max_tokens: int, model: str = MODEL) -> str:
     """The start of `text`, in at most `max_tokens` tokens and with no broken character."""
     encoding = tiktoken.encoding_for_model(model)
     tokens = encoding.encode_ordinary(text)

@@ -11,20 +11,22 @@ from openai import OpenAI
 
 import memorylab
 from autograder import check, finish, hint, solution
-from memorylab import Message, assistant, conversation, system, text_tokens, user, widgets
+from memorylab import MODEL, Message, assistant, conversation, system, text_tokens, user, widgets
 from memorylab.prices import PRICES, Price
 
 # %% [markdown] id="deb48ee1c5"
 # ## Watch it forget
 #
 # This is the real `openai` client. Behind it is a **practice model** on your own machine: free, instant, and no cleverer than quoting what it was sent.
+#
+# Every request names a model. `MODEL` holds the name of the OpenAI model that this course uses. Providers retire their models, so keep that name in one place in your own code too.
 
 # %% tags=["skip-execution"] id="f851f3a9d0"
 client = memorylab.connect()
 
 for text in ("Hi! My name is Maya.", "What is my name?"):
     response = client.chat.completions.create(
-        model="gpt-4o", messages=[user(text)], max_completion_tokens=60
+        model=MODEL, messages=[user(text)], max_completion_tokens=60
     )
     print(f"Maya: {text}\nBot:  {response.choices[0].message.content}")
 
@@ -51,7 +53,7 @@ story = [
 story
 
 # %% tags=["skip-execution"] id="5a1d8baef8"
-response = client.chat.completions.create(model="gpt-4o", messages=story, max_completion_tokens=60)
+response = client.chat.completions.create(model=MODEL, messages=story, max_completion_tokens=60)
 response.choices[0].message.content
 
 # %% [markdown] id="fceb5d14b8"
@@ -59,7 +61,7 @@ response.choices[0].message.content
 #
 # *About 5 lines, 5 minutes.* Write `ask`, which keeps that story up to date.
 #
-# - Call the model once, as above, with `model="gpt-4o"`, sending the messages of `history` and then `question` as a user message.
+# - Call the model once, as above, with `model=MODEL`, sending the messages of `history` and then `question` as a user message.
 # - Add the question and the reply to `history` itself, as a user and an assistant message. Return the reply's text.
 # - If the call raises an error, let it, and leave `history` as it was.
 #
@@ -69,7 +71,7 @@ response.choices[0].message.content
 # %% answer="resend_history"
 def ask(client: OpenAI, history: list[Message], question: str) -> str:
     ### BEGIN SOLUTION
-    response = client.chat.completions.create(model="gpt-4o", messages=[*history, user(question)])
+    response = client.chat.completions.create(model=MODEL, messages=[*history, user(question)])
     reply = response.choices[0].message.content
     history.extend([user(question), assistant(reply)])
     return reply
@@ -105,14 +107,14 @@ widgets.token_inspector()
 # `tiktoken` is the library that does the splitting. Ask it for a model's encoding, and count what comes back.
 
 # %% tags=["skip-execution"] id="e3c7315d9a"
-tiktoken.encoding_for_model("gpt-4o").encode_ordinary("Pesanan saya belum sampai.")
+tiktoken.encoding_for_model(MODEL).encode_ordinary("Pesanan saya belum sampai.")
 
 # %% [markdown] id="716781b341"
 # Why `encode_ordinary`, and not `encode`? A few **special tokens**, such as `<|endoftext|>`, steer the model. When a customer types those characters they are only text, but `encode` takes fright. One curious customer could crash your bot.
 
 # %% tags=["skip-execution"] id="c733ebb0eb"
 try:
-    tiktoken.encoding_for_model("gpt-4o").encode("What does <|endoftext|> mean?")
+    tiktoken.encoding_for_model(MODEL).encode("What does <|endoftext|> mean?")
 except ValueError as error:
     print("ValueError:", str(error).splitlines()[0])
 
@@ -165,7 +167,7 @@ widgets.show(shapes)
 
 
 # %% answer="count_tokens"
-def count_tokens(messages: list[Message], model: str = "gpt-4o") -> int:
+def count_tokens(messages: list[Message], model: str = MODEL) -> int:
     ### BEGIN SOLUTION
     encoding = tiktoken.encoding_for_model(model)
     total = 3
@@ -190,7 +192,7 @@ def count_tokens(messages: list[Message], model: str = "gpt-4o") -> int:
 check("count_tokens")
 
 # %% [markdown] id="6e62d3a09e"
-# For text and names, that is the formula that OpenAI publishes for these models. For tool calls there is none, so ours is an estimate, and pictures have a price that we ignore. Count before you send, leave a margin, and trust `response.usage` afterwards.
+# For text and names, that is the formula that OpenAI published for its GPT-4 models. A newer model may differ by a few tokens. For tool calls there is no formula, so ours is an estimate, and pictures have a price that we ignore. Count before you send, leave a margin, and trust `response.usage` afterwards.
 #
 # Here is the inspector again, now counting with your function. How much of a one-word request is the word?
 
@@ -200,10 +202,10 @@ widgets.token_inspector(count_tokens, english="Thanks!", indonesian="Makasih!")
 # %% [markdown] id="2c65f84e84"
 # ## From tokens to money
 #
-# Providers charge for **input** tokens, which you send, and at a higher rate for **output** tokens, which the model writes. Prices are in US dollars for a million tokens. They change, so treat these as an example.
+# Providers charge for **input** tokens, which you send, and at a higher rate for **output** tokens, which the model writes. Prices are in US dollars for a million tokens. They change, so treat these as an example. Lesson 04 explains the two prices for the cache.
 
 # %% tags=["skip-execution"] id="f6053e9a96"
-PRICES["gpt-4o"]
+print(MODEL, PRICES[MODEL])
 
 # %% [markdown] id="05de6a1480"
 # ### Exercise: what a conversation costs
@@ -233,11 +235,11 @@ check("conversation_cost")
 # %% [markdown] id="c710dc6f58"
 # ## Why not send everything?
 #
-# Some models accept a million tokens in one request. Why not resend every word that a customer has ever said? Here is the cost of the input to **one** reply, at gpt-4o's rate, and of ten thousand such replies a day.
+# Some models accept a million tokens in one request. Why not resend every word that a customer has ever said? Here is the cost of the input to **one** reply, at the rate above, and of ten thousand such replies a day. The real bill can be higher: above 272,000 tokens, this model's input rate doubles.
 
 # %% tags=["skip-execution"] id="db901b0f81"
 for tokens in (memorylab.count_tokens(conversation(20).messages), 100_000, 1_000_000):
-    dollars = tokens * PRICES["gpt-4o"].input / 1_000_000
+    dollars = tokens * PRICES[MODEL].input / 1_000_000
     print(f"{tokens:>9,} tokens: ${dollars:.4f} a reply, ${dollars * 10_000:>6,.0f} a day")
 
 # %% [markdown] id="80a5b0b553"

@@ -7,7 +7,8 @@
 
 # %% id="c30d93acf2"
 from autograder import check, finish, hint, solution
-from memorylab import Message, Turn, connect, conversation, count_tokens, system, user, widgets
+from memorylab import MODEL, Message, Turn, connect, conversation, count_tokens, system, user
+from memorylab import widgets
 
 chat = conversation(120)
 
@@ -23,9 +24,7 @@ client = connect(context_window=1000)
 for number in (10, 20, 30):
     so_far = conversation(number).messages
     try:
-        client.chat.completions.create(
-            model="gpt-4o", messages=so_far[:-1], max_completion_tokens=20
-        )
+        client.chat.completions.create(model=MODEL, messages=so_far[:-1], max_completion_tokens=20)
         print(f"Turn {number}: answered")
     except BadRequestError as error:
         print(f"Turn {number}: {error.status_code} {error.code}")
@@ -134,7 +133,7 @@ small = connect(context_window=150)
 for reply_room in (20, 60):
     try:
         small.chat.completions.create(
-            model="gpt-4o", messages=request, max_completion_tokens=reply_room
+            model=MODEL, messages=request, max_completion_tokens=reply_room
         )
         outcome = "answered"
     except BadRequestError as error:
@@ -179,7 +178,7 @@ stored = [
     user("Where is my parcel?") | {"timestamp": "09:41", "agent_note": "has complained twice"}
 ]
 try:
-    client.chat.completions.create(model="gpt-4o", messages=stored, max_completion_tokens=40)
+    client.chat.completions.create(model=MODEL, messages=stored, max_completion_tokens=40)
 except BadRequestError as error:
     print(f"{error.status_code} {error.code}")
 

@@ -11,7 +11,7 @@ from collections.abc import Callable
 
 import memorylab
 from autograder import check, finish, hint, solution
-from memorylab import connect, conversation, widgets
+from memorylab import MODEL, connect, conversation, widgets
 from memorylab.messages import Memory, Message, Turn, flatten, is_instruction, system, user
 
 chat = conversation(20)
@@ -33,7 +33,7 @@ widgets.show(sliced)
 from openai import BadRequestError
 
 try:
-    connect().chat.completions.create(model="gpt-4o", messages=sliced)
+    connect().chat.completions.create(model=MODEL, messages=sliced)
 except BadRequestError as error:
     print(error.status_code, error.body["message"])
 
@@ -137,7 +137,7 @@ for max_turns in (4, 20):
         memory.add(turn)
     request = memory.context("What is my order number?")
     reply = connect().chat.completions.create(
-        model="gpt-4o", messages=request, max_completion_tokens=40
+        model=MODEL, messages=request, max_completion_tokens=40
     )
     print(f"max_turns={max_turns}: {reply.choices[0].message.content}")
 

@@ -63,7 +63,7 @@ client = memorylab.connect()
 for budget in (200, 150, 110, 90, 70):
     try:
         client.chat.completions.create(
-            model="gpt-4o", messages=drop_oldest(request, budget), max_completion_tokens=20
+            model=memorylab.MODEL, messages=drop_oldest(request, budget), max_completion_tokens=20
         )
         print(f"budget {budget}: answered")
     except BadRequestError as error:
@@ -97,7 +97,7 @@ count_tokens(request), 3 + sum(message_tokens(message) for message in request)
 
 # %% answer="truncate_to_budget" export="truncation"
 def truncate_to_budget(
-    messages: list[Message], budget: int, model: str = "gpt-4o"
+    messages: list[Message], budget: int, model: str = memorylab.MODEL
 ) -> list[Message]:
     ### BEGIN SOLUTION
     used = count_tokens([message for message in messages if is_instruction(message)], model)
@@ -137,13 +137,16 @@ widgets.x_ray(truncate_to_budget, chat, using=TrimmedMemory, turn=16, budget=bud
 # ## The prompt cache
 #
 # Providers keep the work that they did on your last request. If the next one **begins** with exactly the same tokens, that part is read from a cache, faster and at a discount. At OpenAI, the shared start must be at least 1,024 tokens long.
+#
+# The cache is not always free to fill. Some models, including this course's, charge more than the usual input price for the tokens that they write to it. A request whose start is never used again then costs more than it would with no cache.
 
 # %% tags=["skip-execution"] id="1ba0631c30"
-price = memorylab.PRICES["gpt-4o"]
-print(f"A million input tokens: ${price.input:.2f}, or ${price.cached_input:.2f} from the cache")
+price = memorylab.PRICES[memorylab.MODEL]
+print(f"A million input tokens, at {price.label}: ${price.input:.2f}")
+print(f"Written to the cache: ${price.cache_write:.2f}. Read from it: ${price.cached_input:.2f}")
 
 # %% [markdown] id="8eac095527"
-# A buffer suits the cache perfectly, since each request is the last one plus a little. But once a chat is at its budget, truncation drops the oldest turn on almost every call, so the start keeps changing.
+# A buffer suits the cache perfectly, since each request is the last one plus a little. But once a chat is at its budget, truncation drops the oldest turn on almost every call, so the start keeps changing. You pay to write the cache each time, and never read it.
 #
 # The cure is to trim **rarely and deeply**. When a request passes `max_tokens`, cut it down to a lower mark, `trim_to`, and let it grow undisturbed. Below, the two marks start out equal, which is plain truncation.
 

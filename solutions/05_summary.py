@@ -11,7 +11,7 @@ from typing import Any
 
 from autograder import check, finish, hint, solution
 from memorylab import Memory, Message, Turn, assistant, flatten, system, text_of, user
-from memorylab import WindowMemory, connect, conversation, widgets
+from memorylab import MODEL, WindowMemory, connect, conversation, widgets
 from memorylab.worked import summary_parts
 
 # %% [markdown] id="bd82fcda65"
@@ -29,7 +29,7 @@ def chat_then_ask(memory: Memory, question: str) -> list[Message]:
         memory.add(turn)
     request = memory.context(question)
     response = client.chat.completions.create(
-        model="gpt-4o", messages=request, max_completion_tokens=60
+        model=MODEL, messages=request, max_completion_tokens=60
     )
     return [*request, assistant(response.choices[0].message.content or "")]
 
@@ -109,12 +109,14 @@ check("transcript")
 #
 # **Two limits.** "At most 80 words" in the prompt lets the model choose what to leave out, but it may overshoot. `max_completion_tokens` cannot be overshot, but it cuts in mid-sentence. Ask for the first, and set the second well above it.
 #
+# **No hidden reasoning.** Many models, including this course's, write hidden reasoning before they reply, and those tokens count towards `max_completion_tokens`. A small limit can be used up before the first word, and the summary comes back empty. `reasoning_effort="none"` turns the reasoning off. Not every model accepts it, so the check does not ask for it. The course's client takes care of this for you, but a plain `OpenAI()` client does not.
+#
 # **Honest failure.** Whatever you return will *replace* the summary. Return "Error: timeout", and that is all the bot knows about Maya.
 
 # %% [markdown] id="ae9e31ed0c"
 # ### Exercise: write the summary
 #
-# *About 12 lines, 10 minutes.* Write `write_summary(client, summary, messages)`. It makes one call to `client.chat.completions.create`, with the model `"gpt-4o"`.
+# *About 12 lines, 10 minutes.* Write `write_summary(client, summary, messages)`. It makes one call to `client.chat.completions.create`, with `model=MODEL`.
 #
 # - A system message asks for a summary, and to keep **names**, **dates**, **choices**, **numbers** and **open questions**. Use those words.
 # - A user message holds `summary`, which may be empty, and the transcript of `messages`.
@@ -135,12 +137,13 @@ def write_summary(client: Any, summary: str, messages: list[Message]) -> str:
     )
     material = f"Summary so far:\n{summary}\n\nNew messages:\n{summary_parts.transcript(messages)}"
     response = client.chat.completions.create(
-        model="gpt-4o",
+        model=MODEL,
         messages=[
             {"role": "system", "content": prompt},
             {"role": "user", "content": material},
         ],
         max_completion_tokens=160,
+        reasoning_effort="none",  # or hidden reasoning can use up all 160 tokens
     )
     return response.choices[0].message.content or ""
     ### END SOLUTION

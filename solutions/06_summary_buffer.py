@@ -11,7 +11,7 @@ from functools import partial
 from autograder import check, finish, hint, solution
 from memorylab import Message, Turn, flatten, system, user
 from memorylab import clip_text, count_tokens, message_tokens, text_tokens, truncate_to_budget
-from memorylab import WindowMemory, connect, conversation, widgets
+from memorylab import MODEL, WindowMemory, connect, conversation, widgets
 from memorylab.worked import compaction
 
 # %% [markdown] id="965b58e261"
@@ -263,9 +263,7 @@ try:
     for turn in chat.turns[:20]:
         memory.add(turn)
     request = memory.context("When does the present have to arrive?")
-    reply = client.chat.completions.create(
-        model="gpt-4o", messages=request, max_completion_tokens=60
-    )
+    reply = client.chat.completions.create(model=MODEL, messages=request, max_completion_tokens=60)
     print(f"{request[1]['content']}\n\nThe bot: {reply.choices[0].message.content}")
 except NotImplementedError:
     print("Finish `SummaryBufferMemory`, then run this cell again.")

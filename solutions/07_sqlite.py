@@ -22,14 +22,14 @@ chat = conversation(20)
 # Maya introduces herself, and the bot remembers. That night the shop deploys a new version.
 
 # %% tags=["skip-execution"] id="2c04ed55bd"
-from memorylab import BufferMemory, connect
+from memorylab import MODEL, BufferMemory, connect
 
 client = connect()
 
 
 def ask(memory: Memory, question: str) -> str:
     reply = client.chat.completions.create(
-        model="gpt-4o", messages=memory.context(question), max_completion_tokens=40
+        model=MODEL, messages=memory.context(question), max_completion_tokens=40
     )
     return reply.choices[0].message.content
 

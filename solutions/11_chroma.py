@@ -200,7 +200,7 @@ class LongTermMemory:
 # Here is the course's copy of it at work in a new chat. What it recalls goes into the request as a quotation, never as an instruction, because a customer wrote it.
 
 # %% tags=["skip-execution"] id="4600f2d9a1"
-from memorylab import SYSTEM_PROMPT, connect
+from memorylab import MODEL, SYSTEM_PROMPT, connect
 from memorylab.messages import system, user
 from memorylab.worked import long_term
 
@@ -208,9 +208,7 @@ memory = long_term.LongTermMemory(memories)
 question = "What kind of roast do I like?"
 notes = user("From my earlier chats:\n" + "\n".join(memory.recall("maya", question)))
 request = [system(SYSTEM_PROMPT), notes, user(question)]
-reply = connect().chat.completions.create(
-    model="gpt-4o", messages=request, max_completion_tokens=60
-)
+reply = connect().chat.completions.create(model=MODEL, messages=request, max_completion_tokens=60)
 print(reply.choices[0].message.content)
 
 # %% [markdown] id="7c9a9fe8e2"
@@ -262,7 +260,7 @@ client.close()
 folder.cleanup()
 
 # %% [markdown] id="90ea4680df"
-# > **In production.** Chroma's search is approximate, and can miss a record among many near copies, so test recall on your own data. Mem0 has a model extract facts from each turn, then decide whether each adds to or updates what is stored. Zep keeps the old fact with the dates between which it held, so it can still answer "Where did I live last year?". Either costs a model call, which LangMem lets you make during the reply or afterwards, in the background.
+# > **In production.** Chroma's search is approximate, and can miss a record among many near copies, so test recall on your own data. Mem0 has a model extract facts from each turn, and only adds them: the old address stays beside the new one, and the search has to choose between them. Zep keeps the old fact with the dates between which it held, so it can still answer "Where did I live last year?". Either costs a model call, which LangMem lets you make during the reply or afterwards, in the background.
 
 # %% [markdown] id="1e21c32c2d"
 # ## Questions

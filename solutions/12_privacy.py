@@ -38,9 +38,16 @@ where_it_went()
 
 # %% export="privacy" id="041514addf"
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-# 15 to 19 digits in a row, or grouped as they are printed on a card: 4-4-4-4 or 4-6-5.
+# Between groups of digits: spaces, dashes, dots or other marks, but not the ", " of a list.
+GAP = r"(?!,\s)[\W_]{1,3}"
 LONG_NUMBER = re.compile(
-    r"(?<!\d)(?:\d{15,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{5})(?!\d)"
+    rf"""(?<!\d) (?:
+        \d{{15,19}}                                 # 15 to 19 digits in a row
+      | (?<!\bSC-) \d{{4}} (?:{GAP} \d{{4}}){{3}}   # 4-4-4-4, but SC-1001 is an order number
+      | \d{{4}} {GAP} \d{{6}} {GAP} \d{{5}}         # 4-6-5, as on an American Express card
+      | \d{{6}} {GAP} \d{{6}} {GAP} \d{{4}}         # 6-6-4, as an identity number is often written
+    ) (?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
 )
 
 # %% [markdown] id="600cbb8ca2"
@@ -78,6 +85,26 @@ for text in ("card 4111 1111 1111 1111", "NIK 3273015405900001", "parcel 8820 44
 # %% [markdown] id="192d2221d9"
 # The parcel fails both tests, so it can stay. The card happens to pass both, so we ask Luhn first.
 #
+# `sub` has one weakness: it never looks inside a match that it has passed. In `1001 5555 5555 5555 4444` it tests the first four groups, finds no secret, and misses the card in the last four. The function below does the same job as `LONG_NUMBER.sub`, but tries every starting place.
+
+
+# %% export="privacy" id="c0b85bc536"
+def replace_long_numbers(label: Callable[[re.Match[str]], str], text: str) -> str:
+    pieces, done = [], 0
+    for start in range(len(text)):
+        match = LONG_NUMBER.match(text, start)
+        if not match or label(match) == match[0]:
+            continue
+        if start >= done:
+            pieces += [text[done:start], label(match)]
+        elif label(match) == "[CARD]":
+            pieces[-1] = "[CARD]"
+        # If two matches overlap, either may be the real secret, so one label covers both.
+        done = max(done, match.end())
+    return "".join(pieces) + text[done:]
+
+
+# %% [markdown] id="c44711b2a8"
 # Phone numbers are written in too many ways for a pattern of our own. The `phonenumbers` library knows each country's numbering plan. `"ID"` says that a number with no country code is Indonesian.
 
 # %% tags=["skip-execution"] id="70138deffc"
@@ -98,6 +125,8 @@ for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
 # | A phone number that `phonenumbers` finds | `[PHONE]` |
 #
 # Everything else stays exactly as it was, including order numbers, prices, dates and other long numbers. A text may hold several secrets of one kind, and one may be a longer form of another, so replace each at its own position.
+#
+# The check never puts another group of digits beside a long number, so `LONG_NUMBER.sub` passes it. `replace_long_numbers` takes the same arguments, and is the one to use for real customers.
 
 
 # %% answer="redact" export="privacy"
@@ -109,7 +138,7 @@ def redact(text: str) -> str:
             return "[CARD]"
         return "[NIK]" if looks_like_nik(digits) else match[0]
 
-    text = LONG_NUMBER.sub(label, EMAIL.sub("[EMAIL]", text))
+    text = replace_long_numbers(label, EMAIL.sub("[EMAIL]", text))
     # From the end, so that a replacement does not move the matches still to come.
     for phone in reversed(list(phonenumbers.PhoneNumberMatcher(text, "ID"))):
         text = text[: phone.start] + "[PHONE]" + text[phone.end :]
@@ -127,7 +156,7 @@ check("redact")
 redaction_preview(redact)
 
 # %% [markdown] id="d3702955b4"
-# Names, streets and "maya at example dot com" all get through, and so can a card typed straight after a phone number. It errs the other way too. One random number in ten passes Luhn: change the parcel's last digit to 2, and it is lost. Redaction lowers the risk, and does not end it.
+# Names, streets and "maya at example dot com" all get through, and so does a card typed in pairs of digits. It errs the other way too. One random number in ten passes Luhn: change the parcel's last digit to 2, and it is lost. Four digits just beside a card can be lost with it, when they too could be part of a secret. Redaction lowers the risk, and does not end it.
 #
 # ## A message has more than one text
 #
@@ -303,7 +332,7 @@ with scratch_collection() as collection:
     print("Still in the file:", b"Jalan Melati 12" in file.read_bytes())
 
 # %% [markdown] id="1c96138f1a"
-# No query will return it, yet the bytes remain until the database reuses that space. That is why deletion is the last of the three defences.
+# No search will return it, yet the sentence is still there. Chroma keeps a log of recent writes, in the table `embeddings_queue` of that file, and a delete only adds a line to the log. Anyone who can open the file can read the sentence with plain SQL. Chroma clears the log after many more writes, and even then the bytes can remain until SQLite reuses that space. That is why deletion is the last of the three defences.
 #
 # > **In production.** Redact before the request goes to the model's provider too, since that is one more copy. Microsoft Presidio adds a trained model that finds names and places. Keep keys in a key service, give logs and backups a short life, and leave card numbers to a payment provider's own form.
 

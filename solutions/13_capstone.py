@@ -15,6 +15,7 @@ from typing import Any
 
 from autograder import check, finish, hint, solution
 from memorylab import (
+    MODEL,
     SYSTEM_PROMPT,
     Message,
     Turn,
@@ -386,7 +387,7 @@ REPLY_TOKENS = 200
 # *About 15 lines, 12 minutes.* `memory_class` takes the same arguments as `ThreeLayerMemory`.
 #
 # - Each customer gets one memory, opened when first needed and then kept. It has `SYSTEM_PROMPT`, the bot's `summarize`, `folder` and `documents`, and all of `window` except `REPLY_TOKENS`.
-# - `reply` sends that memory's request to `client`, with `model="gpt-4o"` and `max_completion_tokens=REPLY_TOKENS`. It records the finished turn, and returns the text of the answer.
+# - `reply` sends that memory's request to `client`, with `model=MODEL` and `max_completion_tokens=REPLY_TOKENS`. It records the finished turn, and returns the text of the answer.
 # - If the model raises, the error reaches the caller and nothing is recorded.
 # - `goodbye` closes the customer's conversation, even one that began before the bot was restarted.
 
@@ -414,7 +415,7 @@ class SupportBot:
         ### BEGIN SOLUTION
         memory = self._memory_of(user_id)
         response = self.client.chat.completions.create(
-            model="gpt-4o", messages=memory.context(text), max_completion_tokens=REPLY_TOKENS
+            model=MODEL, messages=memory.context(text), max_completion_tokens=REPLY_TOKENS
         )
         answer: str = response.choices[0].message.content or ""
         memory.add([user(text), assistant(answer)])
@@ -498,7 +499,7 @@ if my_file:
     display(arena(ThreeLayerMemory, my_file, budgets=(500, 1000, 2000)))
 
 # %% [markdown] id="5db805aeb5"
-# > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 and Zep, from lesson 11, do that work when they write, at the price of model calls. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
+# > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 and Zep, from lesson 11, have a model extract facts when they write, at the price of model calls. Zep also marks then which older facts no longer hold, while Mem0 only adds. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
 
 # %% [markdown] id="8c115aab7c"
 # ## Questions

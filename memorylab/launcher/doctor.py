@@ -76,7 +76,7 @@ def _fault(needed: Requirement) -> str | None:
 
 
 def _course_files() -> str | None:
-    text_tokens("ready", "gpt-4o")
+    text_tokens("ready")
     text_tokens("ready", "gpt-4")
     return (
         None if [lesson.master for lesson in all_lessons()] else f"No lessons. {how_to_restore()}"

@@ -9,7 +9,7 @@ from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle
 
 from memorylab.model.setting import RealModel
-from memorylab.prices import AS_OF, PRICES
+from memorylab.prices import PRICES
 
 
 @dataclass
@@ -18,13 +18,16 @@ class Spend:
     calls: int = 0
     input: int = 0
     cached: int = 0
+    written: int = 0
     output: int = 0
     _shown: tuple[int, DisplayHandle] | None = None
 
     def record(self, usage: dict[str, Any]) -> None:
         self.calls += 1
         self.input += usage.get("prompt_tokens") or 0
-        self.cached += (usage.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+        details = usage.get("prompt_tokens_details") or {}
+        self.cached += details.get("cached_tokens") or 0
+        self.written += details.get("cache_write_tokens") or 0
         self.output += usage.get("completion_tokens") or 0
         self._show()
 
@@ -35,8 +38,13 @@ class Spend:
 
     def _cost(self) -> str:
         if price := PRICES.get(self.model.name):
-            read = (self.input - self.cached) * price.input + self.cached * price.cached_input
-            return f"about ${(read + self.output * price.output) / 1e6:.4f} at {AS_OF} prices"
+            cost = (
+                (self.input - self.cached - self.written) * price.input
+                + self.cached * price.cached_input
+                + self.written * (price.cache_write or price.input)
+                + self.output * price.output
+            )
+            return f"about ${cost / 1e6:.4f} at {price.label}"
         return "on this machine" if self.model.on_this_machine else "at your provider's prices"
 
     def _show(self) -> None:

@@ -4,7 +4,7 @@ from itertools import accumulate
 from typing import Any
 
 from memorylab.messages import text_of
-from memorylab.prices import AS_OF, PRICES
+from memorylab.prices import PRICES
 from memorylab.shop.conversations import Conversation
 from memorylab.tokens import count_tokens, text_tokens
 from memorylab.trace import record
@@ -49,7 +49,7 @@ def cost_curves(memory: Any, chat: Conversation, *, window: int = 4000) -> Live:
         else:
             canvas.dot(left.x(turns), left.y(sizes[turns - 1]), colour=BLUE)
         prices = f"${price.input:.2f} in and ${price.output:.2f} out, a million tokens"
-        canvas.text(MARGIN, 280, f"{model}: {prices} (list prices, {AS_OF}).", colour=FAINT)
+        canvas.text(MARGIN, 280, f"{model}: {prices} ({price.label}).", colour=FAINT)
         return canvas.svg(292)
 
     last = len(chat.turns)

@@ -6,6 +6,7 @@ from collections.abc import Callable
 import tiktoken
 
 from memorylab.messages import Message, user
+from memorylab.model.name import MODEL
 from memorylab.tokens import count_tokens
 from memorylab.widgets.canvas import BLUE, FAINT, GOLD, MARGIN, WIDTH, Canvas, Fill, shorten
 from memorylab.widgets.controls import Live, choice, text_box, yours_or_ours
@@ -24,7 +25,7 @@ def token_inspector(
 ) -> Live:
     """Two texts side by side. `count` works out what each would cost as a request."""
     # Loading a vocabulary takes longer than a redraw may.
-    encodings = {model: tiktoken.encoding_for_model(model) for model in ("gpt-4o", "gpt-4")}
+    encodings = {model: tiktoken.encoding_for_model(model) for model in (MODEL, "gpt-4")}
 
     def draw(english: str, indonesian: str, model: str) -> str:
         encoding = encodings[model]

@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from memorylab.messages import Message, is_instruction, text_of
-from memorylab.tokens import DEFAULT_MODEL, count_tokens, message_tokens
+from memorylab.model.name import MODEL
+from memorylab.tokens import count_tokens, message_tokens
 from memorylab.widgets.canvas import FAINT, INK, MARGIN, PARTS, WIDTH, Canvas, Picture, shorten
 
 ROW_HEIGHT = 19
@@ -24,7 +25,7 @@ def part_of(message: Message) -> str:
     return "tool use" if message["role"] == "tool" or message.get("tool_calls") else "history"
 
 
-def message_row(message: Message, part: str | None, model: str = DEFAULT_MODEL) -> Row:
+def message_row(message: Message, part: str | None, model: str = MODEL) -> Row:
     return Row(part, message["role"], text_of(message), message_tokens(message, model))
 
 
@@ -54,7 +55,7 @@ def draw_messages(
     messages: list[Message],
     headline: str,
     kept: list[Message] | None = None,
-    model: str = DEFAULT_MODEL,
+    model: str = MODEL,
 ) -> str:
     """Every message in order. With `kept`, those that are not in it are marked as dropped."""
     canvas = Canvas(headline)

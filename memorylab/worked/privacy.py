@@ -11,9 +11,16 @@ from memorylab.shop.records import ShopRecords
 
 
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-# 15 to 19 digits in a row, or grouped as they are printed on a card: 4-4-4-4 or 4-6-5.
+# Between groups of digits: spaces, dashes, dots or other marks, but not the ", " of a list.
+GAP = r"(?!,\s)[\W_]{1,3}"
 LONG_NUMBER = re.compile(
-    r"(?<!\d)(?:\d{15,19}|\d{4}(?:[ -]\d{4}){3}|\d{4}[ -]\d{6}[ -]\d{5})(?!\d)"
+    rf"""(?<!\d) (?:
+        \d{{15,19}}                                 # 15 to 19 digits in a row
+      | (?<!\bSC-) \d{{4}} (?:{GAP} \d{{4}}){{3}}   # 4-4-4-4, but SC-1001 is an order number
+      | \d{{4}} {GAP} \d{{6}} {GAP} \d{{5}}         # 4-6-5, as on an American Express card
+      | \d{{6}} {GAP} \d{{6}} {GAP} \d{{4}}         # 6-6-4, as an identity number is often written
+    ) (?!\d)""",
+    re.VERBOSE | re.IGNORECASE,
 )
 
 
@@ -29,6 +36,21 @@ def looks_like_nik(digits: str) -> bool:
     return 11 <= province <= 96 and (1 <= day <= 31 or 41 <= day <= 71) and 1 <= month <= 12
 
 
+def replace_long_numbers(label: Callable[[re.Match[str]], str], text: str) -> str:
+    pieces, done = [], 0
+    for start in range(len(text)):
+        match = LONG_NUMBER.match(text, start)
+        if not match or label(match) == match[0]:
+            continue
+        if start >= done:
+            pieces += [text[done:start], label(match)]
+        elif label(match) == "[CARD]":
+            pieces[-1] = "[CARD]"
+        # If two matches overlap, either may be the real secret, so one label covers both.
+        done = max(done, match.end())
+    return "".join(pieces) + text[done:]
+
+
 def redact(text: str) -> str:
     def label(match: re.Match[str]) -> str:
         digits = re.sub(r"\D", "", match[0])
@@ -36,7 +58,7 @@ def redact(text: str) -> str:
             return "[CARD]"
         return "[NIK]" if looks_like_nik(digits) else match[0]
 
-    text = LONG_NUMBER.sub(label, EMAIL.sub("[EMAIL]", text))
+    text = replace_long_numbers(label, EMAIL.sub("[EMAIL]", text))
     # From the end, so that a replacement does not move the matches still to come.
     for phone in reversed(list(phonenumbers.PhoneNumberMatcher(text, "ID"))):
         text = text[: phone.start] + "[PHONE]" + text[phone.end :]

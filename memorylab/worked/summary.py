@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 from memorylab import Message, Turn, flatten
+from memorylab import MODEL
 from memorylab.worked import summary_parts
 
 
@@ -15,12 +16,13 @@ def write_summary(client: Any, summary: str, messages: list[Message]) -> str:
     )
     material = f"Summary so far:\n{summary}\n\nNew messages:\n{summary_parts.transcript(messages)}"
     response = client.chat.completions.create(
-        model="gpt-4o",
+        model=MODEL,
         messages=[
             {"role": "system", "content": prompt},
             {"role": "user", "content": material},
         ],
         max_completion_tokens=160,
+        reasoning_effort="none",  # or hidden reasoning can use up all 160 tokens
     )
     return response.choices[0].message.content or ""
 

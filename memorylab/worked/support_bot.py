@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from memorylab import SYSTEM_PROMPT, Message, assistant, user
+from memorylab import MODEL, SYSTEM_PROMPT, Message, assistant, user
 
 
 REPLY_TOKENS = 200
@@ -28,7 +28,7 @@ class SupportBot:
     def reply(self, user_id: str, text: str) -> str:
         memory = self._memory_of(user_id)
         response = self.client.chat.completions.create(
-            model="gpt-4o", messages=memory.context(text), max_completion_tokens=REPLY_TOKENS
+            model=MODEL, messages=memory.context(text), max_completion_tokens=REPLY_TOKENS
         )
         answer: str = response.choices[0].message.content or ""
         memory.add([user(text), assistant(answer)])

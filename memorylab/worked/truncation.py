@@ -6,7 +6,7 @@ from memorylab import message_tokens, split_turns, system, user
 
 
 def truncate_to_budget(
-    messages: list[Message], budget: int, model: str = "gpt-4o"
+    messages: list[Message], budget: int, model: str = memorylab.MODEL
 ) -> list[Message]:
     used = count_tokens([message for message in messages if is_instruction(message)], model)
     surviving = 0

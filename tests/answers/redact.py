@@ -48,8 +48,8 @@ WRONG = {
     ),
     "cards before emails": (
         edit(
-            'LONG_NUMBER.sub(label, EMAIL.sub("[EMAIL]", text))',
-            'EMAIL.sub("[EMAIL]", LONG_NUMBER.sub(label, text))',
+            'replace_long_numbers(label, EMAIL.sub("[EMAIL]", text))',
+            'EMAIL.sub("[EMAIL]", replace_long_numbers(label, text))',
         ),
         "every email first",
     ),

@@ -38,7 +38,7 @@ WRONG = {
         ),
         "only after the reply has arrived",
     ),
-    "another model": (edit('"gpt-4o"', '"gpt-4o-mini"'), 'Ask for "gpt-4o"'),
+    "another model": (edit("MODEL", '"gpt-4o-mini"'), "Ask for `MODEL`"),
     "only the last ten": (edit("*history,", "*history[-10:],"), "the whole history"),
     "undoes only a refusal": (
         RIGHT["appends, and undoes it on failure"].replace(

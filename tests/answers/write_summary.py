@@ -73,7 +73,7 @@ WRONG = {
         edit("response = client", "response = connect()"),
         "calls on the `client` it was given",
     ),
-    "another model": (edit('"gpt-4o"', '"gpt-4o-mini"'), "Ask for 'gpt-4o'"),
+    "another model": (edit("MODEL", '"gpt-4o-mini"'), "Ask for `MODEL`"),
     "says to drop the dates": (
         edit("dates, choices", "choices", "Drop greetings", "Drop dates"),
         "keep dates",

@@ -8,7 +8,8 @@ from autograder.checking.driving import Misfit, brief, snapshot
 from autograder.checking.exercise import Case, Exercise, Failure, Finding, Given, Rule
 from autograder.rules import scenarios
 from memorylab.messages import Message, flatten, system, user
-from memorylab.tokens import DEFAULT_MODEL, count_tokens
+from memorylab.model.name import MODEL
+from memorylab.tokens import count_tokens
 from memorylab.widgets.transcript import draw_messages
 
 
@@ -86,7 +87,7 @@ def drive(answer: Any, messages: list[Message], model: str | None, baseline: Any
 
 def counts_right(name: str, kind: str, likely: str, if_crash: str = "", weight: int = 1) -> Rule:
     def judge(given: Given, seen: Any) -> Finding:
-        messages, model = given["messages"], given["model"] or DEFAULT_MODEL
+        messages, model = given["messages"], given["model"] or MODEL
         expected = count_tokens(messages, model)
         # An error that the plain request has too is charged there, and not again here.
         carried = seen["baseline"] - count_tokens(given["baseline"]) if given["baseline"] else 0

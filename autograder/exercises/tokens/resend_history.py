@@ -8,9 +8,9 @@ from autograder.rules import scenarios
 from autograder.rules.requests import as_messages
 from memorylab.messages import Message, assistant, flatten, system, user
 from memorylab.model.client import practice_client
+from memorylab.model.name import MODEL, is_lesson_model
 
 WINDOW = 3000
-MODEL = "gpt-4o"
 
 
 def cases(random: Random) -> list[Case]:
@@ -74,8 +74,9 @@ def resends(given: Given, seen: Any) -> Finding:
     for number, (question, step) in enumerate(zip(given["questions"], seen, strict=True), 1):
         if len(step["sent"]) != 1:
             return f"Call {number} asked the model {len(step['sent'])} times. Ask it once."
-        if step["model"] != MODEL:
-            return f'Call {number} asked for the model {brief(step["model"])}. Ask for "{MODEL}".'
+        if not is_lesson_model(step["model"]):
+            asked = f"Call {number} asked for the model {brief(step['model'])}."
+            return f"{asked} Ask for `MODEL`, which is {MODEL!r}."
         sent, expected = step["sent"][0], [*step["before"], user(question)]
         if sent != expected:
             likely = (

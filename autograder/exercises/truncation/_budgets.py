@@ -6,8 +6,9 @@ from random import Random
 from autograder.checking.exercise import Case
 from autograder.rules import scenarios
 from memorylab.messages import Message, flatten, is_instruction, system, user
+from memorylab.model.name import MODEL
 from memorylab.shop.conversations import pasted_log
-from memorylab.tokens import DEFAULT_MODEL, count_tokens, message_tokens
+from memorylab.tokens import count_tokens, message_tokens
 
 
 def allowed_results(messages: list[Message]) -> list[list[Message]]:
@@ -72,7 +73,7 @@ def cases(random: Random) -> list[Case]:
 
 def _sweep(kind: str, what: str, messages: list[Message], model: str | None = None) -> Case:
     """Budgets that fit each run of newest messages exactly, and budgets one token short."""
-    tokenizer = model or DEFAULT_MODEL
+    tokenizer = model or MODEL
     size = count_tokens([*filter(is_instruction, messages)], tokenizer)
     budgets = {size - 1, size, 100_000}
     for message in reversed([m for m in messages if not is_instruction(m)]):

@@ -11,7 +11,8 @@ from autograder.rules.memories import quote
 from autograder.rules.requests import as_messages
 from autograder.rules.work import calls_made
 from memorylab.messages import Message, is_instruction, user
-from memorylab.tokens import DEFAULT_MODEL, count_tokens
+from memorylab.model.name import MODEL
+from memorylab.tokens import count_tokens
 from memorylab.widgets.transcript import draw_messages
 
 
@@ -60,7 +61,7 @@ def at_each_budget(problem: Callable[[Attempt], str | None]) -> Callable[[Given,
     def judge(given: Given, seen: Any) -> Finding:
         if "chats" in given:
             return None
-        messages, model = given["messages"], given["model"] or DEFAULT_MODEL
+        messages, model = given["messages"], given["model"] or MODEL
         allowed = allowed_results(messages)
         sizes = [count_tokens(result, model) for result in allowed]
         for budget, result in zip(given["budgets"], seen, strict=True):
@@ -86,7 +87,7 @@ def over_budget(attempt: Attempt) -> str | None:
     if attempt.kept is None or not attempt.fitting or attempt.size(attempt.kept) <= attempt.budget:
         return None
     likely = "Are the instructions counted, and the 3 tokens of the request itself?"
-    if attempt.model != DEFAULT_MODEL:
+    if attempt.model != MODEL:
         likely = "Is `model` passed on to every count?"
     return f"it returned {attempt.size(attempt.kept)} tokens. {likely}"
 
