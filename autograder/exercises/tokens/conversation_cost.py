@@ -29,7 +29,7 @@ def cases(random: Random) -> list[Case]:
     return [Case(kind, call, {"messages": chat, "price": price}) for kind, call, chat in situations]
 
 
-def drive(answer: Any, messages: list[Message], price: dict[str, float]) -> float:
+def drive(answer: Any, messages: list[Message], price: dict[str, Any]) -> float:
     cost = answer(messages, Price(**price))
     if not isinstance(cost, int | float):
         raise Misfit(f"`conversation_cost` returned {brief(cost)}, not a number of dollars.")
