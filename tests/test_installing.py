@@ -60,6 +60,7 @@ def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
     hooks.mkdir()
     (hooks / "sitecustomize.py").write_text(WITHOUT_UNIX)
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(str, (installed, hooks)))}
+    environment["PATH"] = ""  # such a machine has no bubblewrap either
     environment.pop("TIKTOKEN_CACHE_DIR")
 
     def python(*arguments):
@@ -80,7 +81,9 @@ def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
         save(solved(one, conversation_cost=exiting), folder / one.path.name) for one in lessons
     ]
     started = len(list(hooks.glob("started-*")))
-    exercises = json.loads(python("-m", "autograder", "grade", *files, "--json"))["exercises"]
+    report = json.loads(python("-m", "autograder", "grade", *files, "--json"))
+    assert report["isolated"] is False
+    exercises = report["exercises"]
     assert [name for name, found in exercises.items() if found["status"] != "passed"] == [
         "conversation_cost"
     ]

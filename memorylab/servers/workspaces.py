@@ -4,8 +4,6 @@ Neither server can hide one account's key names or table names from another, so 
 are open at the same moment get a server each. Those that follow one another share one.
 """
 
-from __future__ import annotations
-
 import os
 import shutil
 import sys

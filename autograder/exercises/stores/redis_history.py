@@ -1,7 +1,5 @@
 """Lesson 08: the history contract on Redis, and a sliding time to live."""
 
-from __future__ import annotations
-
 from importlib import import_module
 from itertools import permutations
 from random import Random
