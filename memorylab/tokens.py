@@ -1,20 +1,66 @@
 """Token counts for the kit and the checks, remembered by text because history repeats."""
 
+import re
 from functools import lru_cache
 
 import tiktoken
 
+from memorylab.errors import BadInput
 from memorylab.messages import Message, is_plain, text_parts
 from memorylab.model.name import MODEL
 
 REPLY_PRIMER = 3
 MESSAGE_FRAME = 3
+LONGEST_TEXT = 5_000_000  # characters: about a million tokens of English
+
+_SHORT_TEXT = 500
+_LONGEST_CHUNK = 10_000
+# tiktoken panics on a very long run of spaces, so it gets a text in chunks. A chunk ends where a
+# word does, which no token crosses, so the count is exact. Only a longer run is cut inside.
+_CHUNK = re.compile(
+    rf""".{{1,{_LONGEST_CHUNK}}} (?: \Z | (?<=\S)(?=[ ]) | (?<=[^\W_])(?=[\s.,"/\u3002\uff0c]) )
+       | .{{{_LONGEST_CHUNK}}}""",
+    re.DOTALL | re.VERBOSE,
+)
 
 
-@lru_cache(maxsize=32_768)
+class TextTooLong(BadInput):
+    """A text has more than LONGEST_TEXT characters."""
+
+
+@lru_cache(maxsize=64)
+def _encoding(model: str) -> tiktoken.Encoding:
+    """A model that tiktoken does not know is counted as the lessons' model is."""
+    try:
+        return tiktoken.encoding_for_model(model)
+    except KeyError:
+        return tiktoken.encoding_for_model(MODEL)
+
+
+def _chunks(text: str) -> list[str]:
+    if len(text) > LONGEST_TEXT:
+        raise TextTooLong(
+            f"A text of {len(text):,} characters is too long to count. "
+            f"The limit is {LONGEST_TEXT:,}."
+        )
+    return _CHUNK.findall(text)
+
+
+def uncached_tokens(text: str, model: str = MODEL) -> int:
+    """`text_tokens`, for a text that will not come again."""
+    return sum(len(_encoding(model).encode_ordinary(chunk)) for chunk in _chunks(text))
+
+
+# Two caches, so that each has a bound in characters: many short texts, and a few long chunks.
+_short_tokens = lru_cache(maxsize=32_768)(uncached_tokens)
+_chunk_tokens = lru_cache(maxsize=1024)(uncached_tokens)
+
+
 def text_tokens(text: str, model: str = MODEL) -> int:
     """The number of tokens in a bare text."""
-    return len(tiktoken.encoding_for_model(model).encode_ordinary(text))
+    if len(text) <= _SHORT_TEXT:
+        return _short_tokens(text, model)
+    return sum(_chunk_tokens(chunk, model) for chunk in _chunks(text))
 
 
 def message_tokens(message: Message, model: str = MODEL) -> int:
@@ -39,13 +85,18 @@ def count_tokens(messages: list[Message], model: str = MODEL) -> int:
 
 def clip_text(text: str, max_tokens: int, model: str = MODEL) -> str:
     """The start of `text`, in at most `max_tokens` tokens and with no broken character."""
-    encoding = tiktoken.encoding_for_model(model)
-    tokens = encoding.encode_ordinary(text)
-    if len(tokens) <= max_tokens:
+    encoding = _encoding(model)
+    tokens: list[int] = []
+    for chunk in _chunks(text):
+        tokens += encoding.encode_ordinary(chunk)
+        if len(tokens) > max_tokens:
+            break
+    else:
         return text
     # A cut text can split into other tokens than it did as part of the whole.
     for keep in range(max_tokens, 0, -1):
-        clipped = encoding.decode(tokens[:keep], errors="ignore")
+        # Sliced from the text, because decoding would replace a lone surrogate.
+        clipped = text[: len(encoding.decode(tokens[:keep], errors="ignore"))]
         if text_tokens(clipped, model) <= max_tokens:
             return clipped
     return ""

@@ -1,12 +1,15 @@
 """Passes a lesson's request on to the real model that the learner chose."""
 
+from functools import partial
 from typing import Any
 
 import httpx2
 import openai
 
 from memorylab.errors import Unavailable
-from memorylab.model.refusals import output_cap
+from memorylab.model import ollama
+from memorylab.model.reasoning import reasoning_of
+from memorylab.model.refusals import Refusal, output_cap
 from memorylab.model.setting import OPENAI_URL, SETTING, RealModel
 from memorylab.model.spend import spend_on
 
@@ -16,13 +19,13 @@ PLAIN_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent
 
 def relay(body: dict[str, Any], model: RealModel) -> httpx2.Response:
     """The server's response. Faults that only the learner can mend become one sentence."""
-    sent = {key: body[key] for key in body.keys() - {"max_tokens", "max_completion_tokens"}}
-    sent["model"] = model.name
-    if cap := output_cap(body):
-        sent[model.cap_parameter] = cap
     try:
         with _client(model) as client:
-            completion = client.post("/chat/completions", body=sent, cast_to=object)
+            if model.is_ollama:
+                ollama.check_fits(client, model, body)
+            completion = reasoning_of(model).complete(body, partial(_send, client, model))
+    except Refusal as refusal:
+        return refusal.response()
     except openai.APITimeoutError:
         raise Unavailable(f"{model.url} did not answer in time. {model.how_to_start}") from None
     except openai.APIConnectionError:
@@ -31,10 +34,19 @@ def relay(body: dict[str, Any], model: RealModel) -> httpx2.Response:
         if advice := _advice(error, model):
             raise Unavailable(advice) from None
         return httpx2.Response(error.status_code, json={"error": error.body})
-    if not isinstance(completion, dict) or "choices" not in completion:
+    return httpx2.Response(200, json=completion)
+
+
+def _send(client: openai.OpenAI, model: RealModel, body: dict[str, Any]) -> dict[str, Any]:
+    sent = {key: body[key] for key in body.keys() - {"max_tokens", "max_completion_tokens"}}
+    sent["model"] = model.name
+    if cap := output_cap(body):
+        sent["max_tokens" if model.is_ollama else "max_completion_tokens"] = cap
+    completion = client.post("/chat/completions", body=sent, cast_to=object)
+    if not isinstance(completion, dict) or not completion.get("choices"):
         raise Unavailable(f"{model.url} is not a Chat Completions server. Check {SETTING}.")
     spend_on(model).record(completion.get("usage") or {})
-    return httpx2.Response(200, json=completion)
+    return completion
 
 
 def _client(model: RealModel) -> openai.OpenAI:

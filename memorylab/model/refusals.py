@@ -6,7 +6,7 @@ import httpx2
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from memorylab.messages import Message
-from memorylab.tokens import count_tokens
+from memorylab.tokens import TextTooLong, count_tokens
 
 
 class Refusal(Exception):
@@ -93,7 +93,10 @@ def check_request(body: dict[str, Any], window: int, *, allow_unknown_keys: bool
     """Raise the `Refusal` that this request earns, if any."""
     _check_shape(body, allow_unknown_keys)
     _check_tool_order(body["messages"])
-    _check_size(count_tokens(body["messages"]), output_cap(body), window)
+    try:
+        _check_size(count_tokens(body["messages"]), output_cap(body), window)
+    except TextTooLong as error:
+        raise Refusal(str(error), code="context_length_exceeded") from None
     if body.get("stream"):
         raise Refusal("The course's client does not stream. Leave out `stream`.", "stream")
 

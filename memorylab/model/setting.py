@@ -10,7 +10,8 @@ SETTING = "MEMORYLAB_MODEL"
 LOCAL_MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 LOCAL_HOST, LOCAL_PORT = "127.0.0.1", 8135
 OPENAI_URL = "https://api.openai.com/v1"
-OLLAMA_URL = "http://127.0.0.1:11434/v1"
+OLLAMA_PORT = 11434
+OLLAMA_URL = f"http://127.0.0.1:{OLLAMA_PORT}/v1"
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,7 @@ class RealModel:
     url: str
     key_variable: str = "MEMORYLAB_API_KEY"  # so an OpenAI key never reaches another server
     how_to_start: str = f"Check that the server is running, and its address in {SETTING}."
-    cap_parameter: str = "max_completion_tokens"
+    is_ollama: bool = False
 
     @property
     def key(self) -> str:
@@ -50,13 +51,15 @@ def _parse(value: str) -> RealModel:
     name, at, url = value.partition("@")
     if name and _is_address(url):
         url = url.rstrip("/")
-        return _openai(name) if url == OPENAI_URL else RealModel(name, url)
+        if url == OPENAI_URL:
+            return _openai(name)
+        return RealModel(name, url, is_ollama=urlsplit(url).port == OLLAMA_PORT)
     provider, _, name = value.partition(":")
     if name and not at and provider == "openai":
         return _openai(name)
     if name and not at and provider == "ollama":
         start = f"Start Ollama, and fetch the model with `ollama pull {name}`."
-        return RealModel(name, OLLAMA_URL, how_to_start=start, cap_parameter="max_tokens")
+        return RealModel(name, OLLAMA_URL, how_to_start=start, is_ollama=True)
     # The value is not repeated, in case it is a key that was pasted in the wrong place.
     raise BadInput(
         f"{SETTING} must be practice, local, openai:MODEL, ollama:MODEL "

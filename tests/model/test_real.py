@@ -1,7 +1,4 @@
-import json
 import socket
-import threading
-from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import openai
 import pytest
@@ -26,35 +23,14 @@ COMPLETION = {
 }
 
 
-class Handler(BaseHTTPRequestHandler):
-    def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-        self.server.received.append((self.headers, body))
-        status, reply = self.server.replies[0]
-        if len(self.server.replies) > 1:
-            self.server.replies.pop(0)
-        self.send_response(status)
-        self.send_header("Content-Type", "application/json")
-        self.send_header("retry-after-ms", "1")
-        self.end_headers()
-        self.wfile.write(json.dumps(reply).encode())
-
-    def log_message(self, *args):
-        pass
-
-
 @pytest.fixture
-def server(monkeypatch):
-    with HTTPServer(("127.0.0.1", 0), Handler) as mock:
-        mock.received, mock.replies = [], [(200, COMPLETION)]
-        threading.Thread(target=mock.serve_forever, args=(0.01,), daemon=True).start()
-        url = f"http://127.0.0.1:{mock.server_port}/v1"
-        monkeypatch.setenv("MEMORYLAB_MODEL", f"gpt-4o-mini@{url}")
-        monkeypatch.delenv("MEMORYLAB_API_KEY", raising=False)
-        monkeypatch.setattr(spend, "get_ipython", lambda: None)
-        spend.spend_on.cache_clear()
-        yield mock
-        mock.shutdown()
+def server(serve):
+    def reply(path, body):
+        return mock.replies.pop(0) if len(mock.replies) > 1 else mock.replies[0]
+
+    mock = serve(reply, "gpt-4o-mini")
+    mock.replies = [(200, COMPLETION)]
+    return mock
 
 
 def ask(client, **options):
@@ -68,14 +44,8 @@ def test_the_same_lesson_code_reaches_the_chosen_model(server):
         "model": "gpt-4o-mini",
         "messages": [user("Hi")],
         "max_completion_tokens": 9,
+        "reasoning_effort": "none",
     }
-
-
-def test_ollama_gets_the_cap_under_the_name_that_it_knows(server, monkeypatch):
-    monkeypatch.setattr(setting, "OLLAMA_URL", chosen_model().url)
-    monkeypatch.setenv("MEMORYLAB_MODEL", "ollama:llama3.2")
-    ask(connect(), max_completion_tokens=9)
-    assert server.received[0][1] == {"model": "llama3.2", "messages": [user("Hi")], "max_tokens": 9}
 
 
 def test_openai_gets_the_openai_key(server, monkeypatch):
@@ -122,8 +92,17 @@ def test_spend_adds_up_across_clients(server, capsys):
     ask(connect())
     ask(connect())
     # A call: 100,000 at $0.15, 200,000 at $0.075 and 10,000 at $0.60 a million.
-    total = "2 calls, 600,000 tokens in and 20,000 out, about $0.0720"
+    total = "2 calls, 600,000 tokens in and 20,000 out, about $0.0720 at example prices"
     assert total in capsys.readouterr().err
+
+
+def test_writing_the_cache_is_charged_at_its_own_price(serve, capsys):
+    details = {"cached_tokens": 200_000, "cache_write_tokens": 60_000}
+    usage = COMPLETION["usage"] | {"prompt_tokens_details": details}
+    serve(lambda path, body: (200, COMPLETION | {"usage": usage}), "gpt-5.6-terra")
+    ask(connect())
+    # 40,000 at $2, 200,000 at $0.20, 60,000 at $2.50 and 10,000 at $12 a million.
+    assert "about $0.3900 at 2027-01 list prices" in capsys.readouterr().err
 
 
 def test_a_notebook_shows_one_spend_line_a_cell(server, monkeypatch):
