@@ -38,7 +38,8 @@ def test_the_floor_that_leaves_only_her_city_loses_her_allergy():
 def test_redaction_errs_both_ways():
     assert "parcel 8820 4471 9035 6613" in privacy.redact(SAMPLE)
     assert "parcel [CARD]" in privacy.redact(SAMPLE.replace("6613", "6612"))
-    assert "4111" in privacy.redact("0812-3456-7890 4111 1111 1111 1111")
+    assert "[CARD]" not in privacy.redact("41 11 11 11 11 11 11 11")
+    assert privacy.redact("4111 1111 1111 1111 2027") == "[CARD]"
 
 
 def test_forgetting_leaves_the_log_and_redacting_leaves_nothing():
