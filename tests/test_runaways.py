@@ -1,5 +1,10 @@
 """An answer that crashes, loops or kills its process costs that exercise alone."""
 
+import os
+import subprocess
+import sys
+from contextlib import suppress
+
 import psutil
 import pytest
 
@@ -8,6 +13,7 @@ from autograder.running.child import Limits
 from autograder.running.launchers import Launcher
 from memorylab.notebooks.lessons import find_lesson
 from support.notebooks import code_cell, position, solved
+from support.waiting import all_gone, eventually
 
 LESSON = find_lesson("03")
 LIMITS = Limits(cpu_seconds=1.5, memory_mb=400)
@@ -29,7 +35,7 @@ RUNAWAYS = {
     "memory": (body("hoard = b'x' * 600_000_000\n    while True: pass"), "error", "400 MB"),
     "unprintable error": (body("raise ValueError('\\ud800\\0')"), "error", "ValueError"),
     "a generator": (body("yield messages"), "failed", "not a list"),
-    "a name from a demonstration": (body("return sliced"), "error", "skips the demonstration"),
+    "an unknown name": (body("return slised"), "error", "Is it spelt right"),
 }
 
 
@@ -58,9 +64,11 @@ def test_an_added_cell_that_hangs_costs_nothing_and_leaves_nothing(launcher_for,
     notebook["cells"].insert(position(notebook, "window_memory"), code_cell(source))
     verdicts, [note] = lost(notebook, launcher_for(LESSON))
     assert verdicts == []
-    assert note.startswith("left out the cell `import pathlib")
+    assert note.startswith("left out the statement `while True")
     pid = int(pid_file.read_text())
-    assert not psutil.pid_exists(pid) or psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    with suppress(psutil.NoSuchProcess):
+        idler = psutil.Process(pid)
+        eventually(lambda: all_gone([idler]))
 
 
 def test_a_new_interpreter_gives_the_same_verdicts(launcher_for):
@@ -70,3 +78,33 @@ def test_a_new_interpreter_gives_the_same_verdicts(launcher_for):
     spawned = lost(notebook, Launcher(), Limits())
     assert [verdict.id for verdict in spawned[0]] == ["split_turns", "q_window_length"]
     assert spawned == lost(notebook, launcher_for(LESSON), Limits())
+
+
+@pytest.mark.parametrize(
+    "cell",
+    ["time.sleep(0.02)", "end = time.process_time() + 0.02\nwhile time.process_time() < end: 0"],
+)
+def test_short_cells_add_up_to_the_notebooks_limit(cell, launcher_for):
+    notebook = solved(LESSON)
+    notebook["cells"][2:2] = [code_cell(f"import time\n{cell}") for _ in range(900)]
+    verdicts, _ = lost(notebook, launcher_for(LESSON), Limits(notebook_seconds=0.5))
+    assert [verdict.status for verdict in verdicts] == ["timeout"] * len(LESSON.exercise_ids)
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs SIGSTOP")
+def test_a_suspended_grader_costs_nobody():
+    # The worker suspends its grader, for longer than any limit, before it replies.
+    worker = (
+        "import os, signal, time; input(); os.kill(os.getppid(), signal.SIGSTOP); time.sleep(2);"
+        "print(1, flush=True); os.kill(os.getppid(), signal.SIGCONT); input()"
+    )
+    grader = f"""
+import subprocess, sys
+from autograder.running.child import Child, Limits
+worker = subprocess.Popen([sys.executable, "-c", {worker!r}], stdin=-1, stdout=-1)
+child = Child(worker.pid, worker.stdin, worker.stdout)
+child.ask(Limits(), "anything")
+print(child.seconds_used)
+child.kill()
+"""
+    assert float(subprocess.check_output([sys.executable, "-c", grader])) < 1.9

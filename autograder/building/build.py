@@ -11,6 +11,7 @@ from autograder.building.stills import redraw_stills
 from autograder.building.worked import worked_modules
 from memorylab.errors import BadInput
 from memorylab.notebooks.cells import Notebook
+from memorylab.notebooks.editions import outlived, recorded
 from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
 from memorylab.paths import LESSONS, SOLUTIONS
 
@@ -29,7 +30,12 @@ def generated_files(lesson_name: str) -> dict[Path, str]:
     notebook = learner_notebook(solved)
     notebook.metadata.memorylab.fingerprint = _fingerprint(notebook)
     source = solution_path(lesson_name)
+    editions = source.with_suffix(".editions")
+    record = recorded(editions.read_text(encoding="utf-8") if editions.exists() else "", notebook)
+    if earlier := outlived(record, notebook):
+        notebook.metadata.memorylab.earlier = earlier
     return {
+        editions: record,
         source: with_ids(source.read_text(encoding="utf-8")),
         LESSONS / f"{lesson_name}.ipynb": notebook_text(notebook),
     } | worked_modules(solved)

@@ -1,6 +1,5 @@
 """Reads a file of solutions/ as an nbgrader source notebook: solved, with ids and points."""
 
-import hashlib
 import re
 from pathlib import Path
 
@@ -11,6 +10,7 @@ from autograder.building.stills import embed_stills
 from autograder.checking.catalogue import find_exercise
 from memorylab.errors import BadInput
 from memorylab.notebooks.cells import CHECK_ID_PREFIX, COURSE_ID_PREFIX, answer_id, check_id
+from memorylab.notebooks.editions import first_id
 from memorylab.notebooks.lessons import lesson_of
 from memorylab.paths import SOLUTIONS
 
@@ -55,7 +55,7 @@ def with_ids(source: str) -> str:
         cell = next(cells)
         if {"id", "answer"} & cell.metadata.keys() or _checked_exercise(cell):
             return marker[0]
-        new = _digest(cell.source)
+        new = first_id(cell.source)
         while new in taken:
             new += "-again"
         taken.add(new)
@@ -74,10 +74,6 @@ def without_markers(source: str) -> str:
 
 
 _AUTHORED = ("id", "tags", "answer", "export", "still")
-
-
-def _digest(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()[:10]
 
 
 def _checked_exercise(cell: NotebookNode) -> str | None:
@@ -99,7 +95,7 @@ def _identify(cell: NotebookNode) -> None:
             "points": points,
         }
     else:
-        cell.id = COURSE_ID_PREFIX + cell.metadata.pop("id", _digest(cell.source))
+        cell.id = COURSE_ID_PREFIX + cell.metadata.pop("id", first_id(cell.source))
 
 
 def _nbgrader(grade_id: str) -> dict[str, object]:

@@ -13,10 +13,6 @@ from memorylab.errors import Unavailable
 
 FIXED_SEED = 0
 
-DEMONSTRATIONS_ARE_SKIPPED = (
-    "Grading skips the demonstration cells, so define or import that name in your answer cell."
-)
-
 
 @dataclass(frozen=True)
 class _Run:
@@ -133,7 +129,7 @@ def _apply(rule: Rule, run: _Run) -> Failure | None:
     if outcome.kind != "returned":
         advice = rule.if_crash
         if outcome.detail.startswith("NameError"):
-            advice = f"Is it spelt right? {DEMONSTRATIONS_ARE_SKIPPED}"
+            advice = "Is it spelt right, and defined above the check?"
         return Failure(f"Your code raised {outcome.detail.rstrip('.')}. {advice}".strip())
     try:
         finding = rule.judge(run.case.given, outcome.seen)

@@ -31,11 +31,13 @@ def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> fl
     seed: try other conversations, or replay a failure that class feedback names.
     answer: check this instead of your answer, without recording the result.
     """
-    if mode.replaying:
-        return None
     exercise = find_exercise(exercise_id)
+    if mode.replaying:
+        if mode.on_check and answer is None:
+            mode.on_check(exercise.id, exercise.name)
+        return None
     caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
-    verdict = _examine_here(exercise, caller if answer is None else {exercise.name: answer}, seed)
+    verdict = examine_here(exercise, caller if answer is None else {exercise.name: answer}, seed)
 
     if exercise.part == "concept" and mode.withholds_verdicts and verdict.status != "not_attempted":
         display(card("note.html", "Answered. The verdict comes with your class's feedback."))
@@ -45,13 +47,17 @@ def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> fl
         with tracked(exercise_id) as attempt:
             attempt.status = verdict.status
         advice = next_step(exercise, verdict)
-    text = f"{STATUS_WORDS[verdict.status]}: {verdict.title}\n{verdict.feedback}".strip()
-    display(card("verdict.html", text, verdict=verdict, next_step=advice))
+    display(verdict_card(verdict, advice))
     # nbgrader gives full marks for any result but a plain number.
     return float(verdict.points) if mode.nbgrader else None
 
 
-def _examine_here(exercise: Exercise, namespace: Mapping[str, Any], seed: int) -> Verdict:
+def verdict_card(verdict: Verdict, advice: str = "") -> object:
+    text = f"{STATUS_WORDS[verdict.status]}: {verdict.title}\n{verdict.feedback}".strip()
+    return card("verdict.html", text, verdict=verdict, next_step=advice)
+
+
+def examine_here(exercise: Exercise, namespace: Mapping[str, Any], seed: int) -> Verdict:
     def drive(givens: list[Given]) -> list[Outcome]:
         if exercise.warm_up:
             exercise.warm_up()

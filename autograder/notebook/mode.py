@@ -1,12 +1,14 @@
 """Who is running this notebook, which decides how much a check may say."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass
 
 
 @dataclass
 class Mode:
-    replaying: bool = False  # our grader drives the answers itself, so checks do nothing
+    replaying: bool = False  # our grader drives the answers itself, so checks only tell it
+    on_check: Callable[[str, str], None] | None = None  # given the exercise's id and answer's name
     handout: bool = False  # a class's copy: no verdicts on questions, and no early solutions
 
     @property

@@ -2,6 +2,7 @@
 
 import json
 import threading
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -20,7 +21,7 @@ _POLLS_BETWEEN_CENSUSES = 5  # finding descendants means reading every process o
 @dataclass(frozen=True)
 class Limits:
     # Processor time is the working limit, so that a busy machine fails nobody.
-    cpu_seconds: float = 10  # for one cell or one check
+    cpu_seconds: float = 10  # for one statement or one check
     wall_seconds: float = 30  # likewise, for code that only waits
     notebook_seconds: float = 300
     memory_mb: int = 1024  # resident, since Chroma reserves far more than it uses
@@ -53,6 +54,10 @@ class Child:
         self._process = psutil.Process(pid)
         self._descendants: list[psutil.Process] = []
         self._polls = 0
+        self._waited = 0.0
+        self.seconds_used = (
+            0.0  # for each request, the wait or the processor time, whichever is more
+        )
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         # In a thread, because a worker can block a write as well as a read.
@@ -66,24 +71,30 @@ class Child:
                 self._inbox.put(replies.readline(MAX_REPLY_BYTES))
         self._inbox.put(b"")
 
-    @property
-    def seconds_waited(self) -> float:
-        """Counted in polls, so that the time for which the grader is suspended costs nobody."""
-        return self._polls * _POLL_SECONDS
-
     def ask(self, limits: Limits, action: str, **arguments: object) -> Any:
+        started, cpu_before = self._waited, self._total(_cpu_seconds)
         try:
-            started, cpu_before = self.seconds_waited, _cpu_seconds(self._process)
             self._outbox.put(json.dumps([action, arguments]).encode() + b"\n")
-            while True:
-                with suppress(Empty):
-                    return _decode(self._inbox.get(timeout=_POLL_SECONDS))
+            while (line := self._poll()) is None:
                 self._polls += 1
                 if self._polls % _POLLS_BETWEEN_CENSUSES == 0:
                     self._descendants = self._process.children(recursive=True)
-                self._enforce(limits, self.seconds_waited - started, cpu_before)
+                self._enforce(limits, self._waited - started, cpu_before)
+            return _decode(line)
         except psutil.NoSuchProcess:
             raise Died from None
+        finally:
+            self.seconds_used += max(self._waited - started, self._total(_cpu_seconds) - cpu_before)
+
+    def _poll(self) -> bytes | None:
+        """A poll counts for no more than its length, so a suspended grader costs nobody."""
+        started = time.monotonic()
+        try:
+            return self._inbox.get(timeout=_POLL_SECONDS)
+        except Empty:
+            return None
+        finally:
+            self._waited += min(time.monotonic() - started, _POLL_SECONDS)
 
     def _enforce(self, limits: Limits, elapsed: float, cpu_before: float) -> None:
         if self._total(_is_alive) > limits.processes:

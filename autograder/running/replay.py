@@ -1,23 +1,32 @@
-"""Replays a repaired notebook in a worker, and judges each exercise at its check's position."""
+"""Replays a repaired notebook in a worker, and judges each exercise wherever it is checked."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.checking.catalogue import find_exercise
 from autograder.checking.driving import Outcome
-from autograder.checking.exercise import Given
-from autograder.checking.judging import DEMONSTRATIONS_ARE_SKIPPED, examine
+from autograder.checking.exercise import Exercise, Given
+from autograder.checking.judging import examine
 from autograder.checking.verdict import Status, Verdict, readable, verdict_on
 from autograder.running.child import Child, Died, Limits, Stopped
 from autograder.running.launchers import Launcher
+from autograder.running.steps import Judge, Run, counting, is_open, steps
 from memorylab.errors import Unavailable
-from memorylab.notebooks.cells import Cell, answer_id, check_id, is_course_cell, is_demonstration
+from memorylab.notebooks.cells import Cell, answer_id, is_course_cell
 from memorylab.notebooks.lessons import Lesson
 
 _TRACE = TypeAdapter(list[Outcome])
+_MAX_CHECKS_IN_A_STATEMENT = 200
+_MISSING_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
+
+
+class _OutOfTime(Exception):
+    pass
 
 
 @dataclass
@@ -28,81 +37,129 @@ class Replay:
     limits: Limits
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    _cell_faults: dict[str, tuple[Status, str]] = field(default_factory=dict)
-    _dropped: set[str] = field(default_factory=set)
-    _seconds_used: float = 0
+    _wanted: list[str] = field(default_factory=list)
+    _faults: dict[Run, tuple[Status, str]] = field(default_factory=dict)
+    _dropped: set[Run] = field(default_factory=set)
+    _judged: set[object] = field(default_factory=set)  # the points at which that has been done
+    _seconds_used: float = 0  # by earlier workers
     _has_died: bool = False
 
     def run(self, launcher: Launcher) -> None:
-        """Start again without whatever hung or died, until every exercise has a verdict."""
-        while self._unjudged():
+        """Start again without whatever hung or died, until nothing is left to judge."""
+        self._wanted = [found for found in self.lesson.exercise_ids if found not in self.verdicts]
+        plan = self._plan()
+        while plan and plan[-1] not in self._judged:
             try:
                 with launcher.launch(self.lesson) as child:
-                    self._replay(child)
+                    self._replay(child, plan)
+                return
             except Stopped:
                 continue
-            except (Unavailable, OSError) as error:
-                self._settle_rest("not_graded", str(error))
-
-    def _unjudged(self) -> list[str]:
-        return [found for found in self.lesson.exercise_ids if found not in self.verdicts]
-
-    def _settle_rest(self, status: Status, message: str) -> None:
-        for exercise_id in self._unjudged():
-            self.verdicts[exercise_id] = verdict_on(find_exercise(exercise_id), status, message)
-
-    def _replay(self, child: Child) -> None:
-        only_course_code_so_far = True
-        for cell in self.cells:
-            if not self._unjudged():
-                return
-            if cell["cell_type"] != "code" or is_demonstration(cell) or cell["id"] in self._dropped:
-                continue
-            if self._seconds_used > self.limits.notebook_seconds:
+            except _OutOfTime:
                 limit = f"{self.limits.notebook_seconds:g} seconds"
                 self._settle_rest("timeout", f"The cells above used all of the notebook's {limit}.")
                 return
-            only_course_code_so_far &= is_course_cell(cell)
-            started = child.seconds_waited
-            try:
-                if exercise_id := check_id(cell):
-                    self._check(child, exercise_id)
-                else:
-                    self._run_cell(child, cell)
-            finally:
-                self._seconds_used += child.seconds_waited - started
-                if only_course_code_so_far and (fault := self._cell_faults.get(cell["id"])):
-                    raise Unavailable(f"The lesson's own set-up {fault[1]}.")
+            except (Unavailable, OSError) as error:
+                self._settle_rest("not_graded", str(error))
+                return
 
-    def _run_cell(self, child: Child, cell: Cell) -> None:
+    def _plan(self) -> list[Run | Judge]:
+        """The steps, as far as the last that could lead to a verdict."""
+        plan = [s for s in steps(self.cells) if isinstance(s, Run) or s.exercise_id in self._wanted]
+        own = (s for s in plan if isinstance(s, Run) and not is_course_cell(s.cell))
+        if not any(re.search(r"\bcheck\b", step.code) for step in own):
+            while plan and isinstance(plan[-1], Run):
+                plan.pop()
+        return plan
+
+    def _settle_rest(self, status: Status, message: str) -> None:
+        for exercise_id in set(self._wanted) - self.verdicts.keys():
+            self.verdicts[exercise_id] = verdict_on(find_exercise(exercise_id), status, message)
+
+    def _replay(self, child: Child, plan: list[Run | Judge]) -> None:
+        child.seconds_used = self._seconds_used
+        only_course_code_so_far = True
+        for step in plan:
+            only_course_code_so_far &= isinstance(step, Run) and is_course_cell(step.cell)
+            try:
+                self._watch_clock(child)
+                if isinstance(step, Judge):
+                    self._judge(child, step, step)
+                elif step not in self._dropped:
+                    self._run(child, step)
+            finally:
+                self._seconds_used = child.seconds_used
+                if only_course_code_so_far and isinstance(step, Run) and step in self._faults:
+                    raise Unavailable(f"The lesson's own set-up {self._faults[step][1]}.")
+
+    def _watch_clock(self, child: Child) -> None:
+        if child.seconds_used > self.limits.notebook_seconds:
+            raise _OutOfTime
+
+    def _run(self, child: Child, step: Run) -> None:
+        reply = self._ask(child, step, "run_cell", source=step.source)
+        calls = 0
+        while isinstance(reply, dict):  # it has called `check`, and waits there
+            self._watch_clock(child)
+            calls += 1
+            if calls > _MAX_CHECKS_IN_A_STATEMENT:
+                self._drop(step, Stopped("timeout", "kept calling `check`"))
+            if reply.get("check") in self._wanted:
+                self._judge(child, Judge(reply["check"]), (step, calls))
+            reply = self._ask(child, step, "resume")
+        if reply:
+            self._faults[step] = "error", f"raised {reply}"
+
+    def _ask(self, child: Child, step: Run, action: str, **arguments: object) -> Any:
         try:
-            if error := child.ask(self.limits, "run_cell", source=cell["source"]):
-                self._cell_faults[cell["id"]] = "error", f"raised {error}"
+            return child.ask(self.limits, action, **arguments)
         except Stopped as stopped:
             self._excuse_first_death(stopped)
-            self._dropped.add(cell["id"])
-            self._cell_faults[cell["id"]] = stopped.status, str(stopped)
-            opening = readable(cell["source"].strip().partition("\n")[0], limit=40)
-            which = f"the answer to {cell['id']}" if answer_id(cell) else f"the cell `{opening}`"
-            self.notes.append(f"left out {which}, which {stopped}")
-            raise
+            self._drop(step, stopped)
 
-    def _check(self, child: Child, exercise_id: str) -> None:
-        if exercise_id in self.verdicts:
+    def _drop(self, step: Run, stopped: Stopped) -> NoReturn:
+        self._dropped.add(step)
+        self._faults[step] = stopped.status, str(stopped)
+        opening = readable(step.code.strip().partition("\n")[0], limit=40)
+        where = f" in the answer to {step.cell['id']}" if answer_id(step.cell) else ""
+        what = "cell" if step.code == step.cell["source"] else "statement"
+        self.notes.append(f"left out the {what} `{opening}`{where}, which {stopped}")
+        raise stopped
+
+    def _judge(self, child: Child, step: Judge, point: object) -> None:
+        exercise_id, earlier = step.exercise_id, self.verdicts.get(step.exercise_id)
+        if point in self._judged or not is_open(earlier, asked=step.asked):
             return
-        exercise = find_exercise(exercise_id)
+        exercise, ended = find_exercise(exercise_id), None
         try:
             verdict = examine(exercise, partial(self._drive, child, exercise_id), self.seeds)
+            verdict = self._explained(exercise, verdict)
         except Stopped as stopped:
             self._excuse_first_death(stopped)
-            message = f"Your code {stopped}."
-            self.verdicts[exercise_id] = verdict_on(exercise, stopped.status, message)
-            raise
-        fault = self._cell_faults.get(exercise_id)  # an answer cell's id is its exercise's
-        if fault and verdict.status == "not_attempted" and "NotImplementedError" not in fault[1]:
-            advice = f" {DEMONSTRATIONS_ARE_SKIPPED}" if "NameError" in fault[1] else ""
-            verdict = verdict_on(exercise, fault[0], f"Your answer cell {fault[1]}.{advice}")
-        self.verdicts[exercise_id] = verdict
+            verdict, ended = verdict_on(exercise, stopped.status, f"Your code {stopped}."), stopped
+        self._judged.add(point)
+        self.verdicts[exercise_id] = counting(earlier, verdict)
+        if ended:
+            raise ended
+
+    def _explained(self, exercise: Exercise, verdict: Verdict) -> Verdict:
+        """A statement's failure is reported on the answers that lack a name because of it."""
+        if verdict.status == "not_attempted":
+            fault = self._fault_of(exercise.name) or next(
+                (fault for run, fault in self._faults.items() if run.cell["id"] == exercise.id),
+                None,
+            )
+            if fault and "NotImplementedError" not in fault[1]:
+                verdict = verdict_on(exercise, fault[0], f"Your answer cell {fault[1]}.")
+        for name in dict.fromkeys(_MISSING_NAME.findall(verdict.feedback)):
+            if fault := self._fault_of(name):
+                cause = f"`{name}` is missing because the code that defines it {fault[1]}."
+                verdict.message = readable(f"{verdict.message} {cause}".strip())
+        return verdict
+
+    def _fault_of(self, name: str) -> tuple[Status, str] | None:
+        faults = reversed(self._faults.items())
+        return next((fault for run, fault in faults if name in run.names.binds), None)
 
     def _excuse_first_death(self, stopped: Stopped) -> None:
         """The machine may have killed the worker. If the code did, it will do so again."""

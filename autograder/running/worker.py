@@ -1,6 +1,7 @@
 """The learner's side: runs cells under IPython and drives answers, one request at a time.
 
-Requests and replies are lines of JSON. This process never loads a question's key.
+Requests and replies are lines of JSON. A statement that calls `check` replies with the exercise's
+id, and waits there while the grader drives the answer. This process never loads a question's key.
 """
 
 import ast
@@ -20,6 +21,7 @@ from autograder.checking.catalogue import coding_modules, find_exercise
 from autograder.checking.driving import describe, drive_cases
 from autograder.checking.questions import read_answer
 from autograder.notebook.mode import mode
+from autograder.running.shell import on_check, switch_off_set_up
 from memorylab.embeddings import practice_vectors
 from memorylab.tokens import text_tokens
 
@@ -43,6 +45,7 @@ def warm_up(imports: str, exercises: list[str]) -> None:
     config = Config({"HistoryManager": {"enabled": False}})
     with tempfile.TemporaryDirectory() as profile:
         _Shell.instance(config=config, ipython_dir=profile).run_cell("pass", silent=True)
+    switch_off_set_up(_Shell.instance())
     exec(imports, {})
     text_tokens("")
     for exercise_id in coding_modules().keys() & exercises:
@@ -54,13 +57,14 @@ def begin(folder: str, warm: dict[str, Any] | None) -> None:
     os.chdir(folder)
     os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
     tempfile.tempdir = folder
+    sys.path.append(folder)  # as in Jupyter, a notebook can import a file that it wrote
     if warm:
         warm_up(**warm)
     random.seed(0)  # so that an answer that draws lots gets the same score when regraded
 
 
 def run_cell(source: str) -> str | None:
-    """Run a cell, and say what it raised."""
+    """Run a cell or a statement, and say what it raised."""
     with practice_vectors():
         result = _Shell.instance().run_cell(source, silent=True)
     error = result.error_before_exec or result.error_in_exec
@@ -91,18 +95,34 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         finally:
             os._exit(0)  # even from inside an endless loop: nothing outlives a killed grader
 
-    actions: dict[str, Any] = {"begin": begin, "run_cell": run_cell, "drive": drive}
+    actions: dict[str, Any] = {"run_cell": run_cell, "drive": drive}
     encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
-    line = requests.readline()
-    while True:
-        action, arguments = decode(line.decode())
-        reply = encode(actions[action](**arguments))
-        if action == "begin":
-            # Not sooner: on Windows, importing NumPy hangs while a thread waits on a pipe.
-            threading.Thread(target=listen, daemon=True).start()
-        replies.write(reply.encode() + b"\n")
+    running = False
+
+    def send(reply: object) -> None:
+        replies.write(encode(reply).encode() + b"\n")
         replies.flush()
-        line = inbox.get()
+
+    def obey() -> None:
+        """Until told to resume the statement that called `check`."""
+        nonlocal running
+        while (request := decode(inbox.get().decode()))[0] != "resume":
+            action, arguments = request
+            running = action == "run_cell"
+            send(actions[action](**arguments))
+        running = True
+
+    def pause_for_check(exercise_id: str) -> None:
+        if running:
+            send({"check": exercise_id})
+            obey()
+
+    begin(**decode(requests.readline().decode())[1])
+    on_check(_Shell.instance(), pause_for_check)
+    # Not sooner: on Windows, importing NumPy hangs while a thread waits on a pipe.
+    threading.Thread(target=listen, daemon=True).start()
+    send(None)
+    obey()
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ Notebook = dict[str, Any]
 DEMONSTRATION_TAG = "skip-execution"
 COURSE_ID_PREFIX = "course-"  # of every cell that is neither an answer nor a check
 CHECK_ID_PREFIX = "check_"
+HANDOUT_CALL = "autograder.handout()"  # in a cell that a handout has and the master lacks
 
 
 def grade_id(cell: Cell) -> str | None:
@@ -29,7 +30,8 @@ def check_id(cell: Cell) -> str | None:
 
 
 def is_demonstration(cell: Cell) -> bool:
-    return DEMONSTRATION_TAG in cell["metadata"].get("tags", [])
+    tags = cell["metadata"].get("tags")
+    return isinstance(tags, list) and DEMONSTRATION_TAG in tags
 
 
 def is_course_cell(cell: Cell) -> bool:

@@ -1,31 +1,27 @@
-"""Rebuilds a learner's notebook on its master. Every grading route and `update` share this."""
+"""Rebuilds a learner's notebook on its master, for every grading route.
 
-import ast
-import re
-import warnings
-from collections import Counter
+What passed for the learner, run from top to bottom, must pass here. So their own statements all
+stay, in their order. Each exercise gets one answer cell and, below it, one check cell.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import dataclass
 
 from memorylab.notebooks.cells import (
+    CHECK_ID_PREFIX,
+    DEMONSTRATION_TAG,
     Cell,
     Notebook,
     answer_id,
     check_id,
-    definition_pattern,
     grade_id,
     is_course_cell,
+    is_demonstration,
 )
-from memorylab.notebooks.files import tidy_cell
-from memorylab.notebooks.matching import Match, is_stub, match_cells
-
-# These set up the learner's own machine. Elsewhere they are slow, or fail and stop their cell.
-_SET_UP_LINE = re.compile(
-    r"^([ \t]*)([%!][ \t]*(?:\S*python\S* -m |\{sys\.executable\} -m )?"
-    r"(?:pip3?|conda|mamba|uv|matplotlib|(?:re)?load_ext|autoreload)\b.*|pip install .*)$",
-    re.MULTILINE,
-)
-_DEFINITIONS = ast.Import | ast.ImportFrom | ast.FunctionDef | ast.ClassDef | ast.Assign
+from memorylab.notebooks.statements import statements
+from memorylab.notebooks.work import Item, Part, Work
 
 
 @dataclass(frozen=True)
@@ -35,172 +31,199 @@ class Repaired:
 
 
 def repair(submitted: Notebook, master: Notebook) -> Repaired:
-    """Course cells come from the master; answers and added cells keep their order."""
-    originals: list[Cell] = master["cells"]
-    matches = match_cells([tidy_cell(cell) for cell in submitted["cells"]], originals)
-    notes = _damage(matches, originals, submitted)
-    matches = _without_spare_stubs(_rejoined(matches, originals), originals)
-    cells = _Assembly(matches, originals, notes).cells
+    work = Work(submitted, master)
+    cells = _Assembly(work, master["cells"]).cells()
+    notes = _damage(work, master["cells"], submitted)
     return Repaired(deepcopy(master | {"cells": cells}), list(dict.fromkeys(notes)))
 
 
 def has_work(notebook: Notebook, master: Notebook) -> bool:
-    """Whether the learner has answered anything or added a cell of their own."""
-    own = [cell for cell in repair(notebook, master).notebook["cells"] if not is_course_cell(cell)]
-    untouched = [cell["source"].split() for cell in master["cells"]]
-    return any(cell["source"].split() not in untouched for cell in own)
+    """Whether the learner has answered anything or added something of their own."""
+
+    def is_work(part: Part) -> bool:
+        if part.untouched:
+            return False
+        if part.items or part.is_the_courses:
+            return any(item.role == "own" for item in part.items)
+        return bool(part.cell["source"].strip())
+
+    return any(map(is_work, Work(notebook, master).parts))
+
+
+@dataclass
+class _Piece:
+    """Statements of one of the learner's cells that stay together."""
+
+    part: Part
+    items: list[Item]
+
+    @property
+    def answers(self) -> str | None:
+        return next((item.answers for item in self.items if item.answers), None)
+
+
+def _pieces(part: Part) -> Iterator[_Piece]:
+    """A check stands alone, and no two answers share a piece."""
+    items: list[Item] = []
+    answered = 0  # how many of them lead up to an answer
+    for item in part.items:
+        if item.checks:
+            yield from (_Piece(part, items), _Piece(part, [item]))
+            items, answered = [], 0
+        elif item.role != "spare":
+            if item.answers and answered:
+                yield _Piece(part, items[:answered])
+                items = items[answered:]
+            items.append(item)
+            answered = len(items) if item.answers else answered
+    yield _Piece(part, items)
 
 
 class _Assembly:
-    """Walks the submitted cells, letting the master's cells in around them."""
+    """Walks the learner's cells, letting the master's cells in around them."""
 
-    def __init__(self, matches: list[Match], master: list[Cell], notes: list[str]) -> None:
-        self.cells: list[Cell] = []
-        self._master, self._notes = master, notes
-        self._waiting = list(range(len(master)))
-        answers = [m for m in matches if m.place is not None and answer_id(master[m.place])]
-        self._pieces_left = Counter(answer_id(master[m.place or 0]) for m in answers)
-        self._carriers = _carriers(answers, master)
-        for match in matches:
-            self._take(match)
-        self._admit_up_to(len(master))
+    def __init__(self, work: Work, master: list[Cell]) -> None:
+        self._work, self._master = work, master
+        self._layout: list[Cell | _Piece] = []
+        self._items = items = [item for part in work.parts for item in part.items]
+        self._unanswered = {item.answers for item in items if item.answers}
+        placed = self._unanswered | {CHECK_ID_PREFIX + i.checks for i in items if i.checks}
+        self._waiting = [cell for cell in master if cell["id"] not in placed]
+        self._set_up = next(c["id"] for c in master if c["cell_type"] == "code")
+        self._imported = {
+            n for i in items if i.statement.is_import for n in i.statement.names.binds
+        }
+        self._learners: set[str] = set()  # the names that the learner was the last to bind
+        self._masters: set[str] = set()  # and those that a cell of the master was
+        self._suppliers: dict[str, list[Item]] = defaultdict(list)
+        for part in work.parts:
+            self._take(part)
+        self._admit_up_to(master[-1]["id"])
 
-    def _take(self, match: Match) -> None:
-        cell, place = match.cell, match.place
-        if place is None:
-            # An unknown course cell comes from another version of the lesson.
-            self._add(self._own_definitions(cell, self._master) if is_course_cell(cell) else cell)
-        elif exercise_id := answer_id(self._master[place]):
-            self._admit_up_to(place)
-            self._pieces_left[exercise_id] -= 1
-            if self._carriers[place] is match:
-                self.cells.append(self._master[place] | {"source": self._portable(cell["source"])})
-            else:
-                self._add(cell)
-        else:
-            original = self._master[place]
-            edits = self._own_definitions(cell, [original])
-            if check_id(original):
-                self._add(edits)  # they ran before the check did
-            if not self._pieces_left[check_id(original)]:
-                self._admit_up_to(place)
-            if not check_id(original):
-                self._add(edits)
+    def cells(self) -> list[Cell]:
+        needed = self._needed()
+        cells: list[Cell] = []
+        for entry in self._layout:
+            cell = self._cell(entry, needed) if isinstance(entry, _Piece) else entry
+            if cell["id"] or cell["source"].strip():
+                cells.append(cell | {"id": cell["id"] or f"added-{len(cells)}"})
+        return cells
 
-    def _admit_up_to(self, last: int) -> None:
-        for place in [place for place in self._waiting if place <= last]:
-            original = self._master[place]
-            if self._pieces_left[check_id(original)]:
-                continue  # a check waits for the last piece of its answer
-            self._waiting.remove(place)
-            if place not in self._carriers:
-                self.cells.append(original)
-
-    def _add(self, cell: Cell) -> None:
-        source = self._portable(cell["source"]) if cell["cell_type"] == "code" else cell["source"]
-        if source.strip():
-            fresh: Cell = {"id": f"added-{len(self.cells)}", "metadata": {}, "source": source}
-            self.cells.append(cell | fresh)
-
-    def _portable(self, source: str) -> str:
-        source, count = _SET_UP_LINE.subn(r"\1pass  # \2", source)
-        if count:
-            self._notes.append("switched off lines that install or load software")
-        return source
-
-    def _own_definitions(self, cell: Cell, originals: list[Cell]) -> Cell:
-        """What the learner imported or defined inside a course cell, as a cell of its own."""
-        if cell["cell_type"] != "code" or any(cell["source"] == c["source"] for c in originals):
-            return cell | {"source": ""}
-        code = [c["source"] for c in originals if c["cell_type"] == "code"]
-        known = {ast.unparse(s) for source in code for s in _statements(source)}
-        own = [
-            s for s in _statements(cell["source"]) if isinstance(s, _DEFINITIONS | ast.AnnAssign)
-        ]
-        try:
-            kept = [text for text in map(ast.unparse, own) if text not in known]
-        except RecursionError, ValueError:
-            kept = []
-        if kept:
-            self._notes.append("kept definitions that were typed into a course cell")
-        return cell | {"source": "\n".join(kept)}
-
-
-def _carriers(answers: list[Match], master: list[Cell]) -> dict[int, Match]:
-    """The piece of each answer that keeps its nbgrader id: the last to define its name."""
-    carriers: dict[int, Match] = {}
-    for match in answers:
-        assert match.place is not None
-        defines = definition_pattern(master[match.place]).search(match.cell["source"])
-        if defines or match.place not in carriers:
-            carriers[match.place] = match
-    return carriers
-
-
-def _statements(source: str) -> list[ast.stmt]:
-    without_magics = re.sub(r"^([ \t]*)[%!].*$", r"\1pass", source, flags=re.MULTILINE)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse(without_magics).body
-    except SyntaxError, ValueError, RecursionError, MemoryError:
-        return []
-
-
-def _rejoined(matches: list[Match], master: list[Cell]) -> list[Match]:
-    """Join an answer that was split in the middle of a class or function."""
-    joined: list[Match] = []
-    for match in matches:
-        last = joined[-1] if joined else None
-        if (
-            last is not None
-            and last.place is not None
-            and answer_id(master[last.place])
-            and match.place in (None, last.place)
-            and match.cell["cell_type"] == "code"
-        ):
-            whole = f"{last.cell['source']}\n{match.cell['source']}"
-            stands_alone = not match.cell["source"].strip() or _statements(match.cell["source"])
-            if not stands_alone and _statements(whole):
-                joined[-1] = Match(last.cell | {"source": whole}, last.place)
+    def _take(self, part: Part) -> None:
+        if part.is_the_courses and part.origin in self._work.places:
+            self._admit_up_to(str(part.origin), part)
+        if not part.items and not part.is_the_courses and not part.untouched:
+            self._layout.append(part.cell | {"id": "", "metadata": {}})
+        for piece in _pieces(part):
+            if not piece.items:
                 continue
-        joined.append(match)
-    return joined
+            if checked := piece.items[0].checks:
+                self._admit_up_to(CHECK_ID_PREFIX + checked)
+                self._layout.append(self._original(CHECK_ID_PREFIX + checked))
+                continue
+            self._admit_up_to(piece.answers or self._set_up)
+            self._unanswered.discard(piece.answers or "")
+            self._layout.append(piece)
+            for item in piece.items:
+                self._follow(item)
+
+    def _original(self, cell_id: str) -> Cell:
+        return self._master[self._work.places[cell_id]]
+
+    def _admit_up_to(self, last: str, part: Part | None = None) -> None:
+        places = self._work.places
+        for cell in [cell for cell in self._waiting if places[cell["id"]] <= places[last]]:
+            if check_id(cell) in self._unanswered:
+                continue
+            self._waiting.remove(cell)
+            if answer_id(cell):
+                cell = _not_run(cell)  # the answer may come from `import *` or `exec`
+            elif cell["cell_type"] == "code" and is_course_cell(cell):
+                cell = self._course_code(cell, part if cell["id"] == last else None)
+            self._layout.append(cell)
+
+    def _course_code(self, cell: Cell, part: Part | None) -> Cell:
+        if is_demonstration(cell):
+            return cell
+        binds = {name for found in statements(cell["source"]) for name in found.names.binds}
+        if binds & self._learners and not (part and part.untouched):
+            return _not_run(cell)
+        if part or cell["id"] == self._set_up:  # elsewhere, what it needs may not be there yet
+            self._masters |= binds
+            self._learners -= binds
+        return cell
+
+    def _follow(self, item: Item) -> None:
+        names = item.statement.names
+        if item.role != "course":
+            self._learners |= names.binds
+            self._masters -= names.binds
+        elif names.binds.isdisjoint(self._work.names.values()):
+            supplied = (names.binds | (names.alters - self._imported)) - self._masters
+            for name in supplied.difference(self._work.names.values()):
+                self._suppliers[name].append(item)
+
+    def _needed(self) -> set[Item]:
+        """Demonstrations are slow, so only the statements that the learner's code relies on run."""
+        wanted: list[str] = []
+        for part in self._work.parts:
+            own = [item.statement for item in part.items if item.role == "own"]
+            defined = {name for found in own if found.is_definition for name in found.names.binds}
+            wanted += [name for found in own for name in found.names.uses - defined]
+        needed = {item for item in self._items if item.role != "course"}
+        while wanted:
+            for item in self._suppliers.pop(wanted.pop(), []):
+                needed.add(item)
+                wanted += item.statement.names.uses
+        return needed
+
+    def _cell(self, piece: _Piece, needed: set[Item]) -> Cell:
+        part, items = piece.part, [item for item in piece.items if item in needed]
+        source = part.cell["source"]
+        if len(items) < len(part.items):
+            source = "\n".join(item.statement.text.rstrip() for item in items).lstrip("\n")
+        if not piece.answers:
+            return part.cell | {"id": "", "metadata": {}, "source": source}
+        original = self._original(piece.answers)
+        is_blank = part.untouched and part.origin == piece.answers  # in whichever edition
+        return original if is_blank else original | {"source": source}
 
 
-def _without_spare_stubs(matches: list[Match], master: list[Cell]) -> list[Match]:
-    """Drop an untouched stub when the answer was written in another cell."""
-    written = {
-        m.place
-        for m in matches
-        if m.place is not None
-        and answer_id(master[m.place])
-        and not is_stub(m, master)
-        and definition_pattern(master[m.place]).search(m.cell["source"])
-    }
-    return [m for m in matches if not (m.place in written and is_stub(m, master))]
+def _not_run(cell: Cell) -> Cell:
+    return cell | {"metadata": cell["metadata"] | {"tags": [DEMONSTRATION_TAG]}}
 
 
-def _damage(matches: list[Match], master: list[Cell], submitted: Notebook) -> list[str]:
+def _damage(work: Work, master: list[Cell], submitted: Notebook) -> list[str]:
     notes = []
-    for place, original in enumerate(master):
+    homes = {
+        item.answers or CHECK_ID_PREFIX + str(item.checks): part
+        for part in work.parts
+        for item in part.items
+        if item.answers or item.checks
+    }
+    for original in master:
         exercise_id = answer_id(original) or check_id(original)
         if not exercise_id:
             continue
         what = f"the {'answer to' if answer_id(original) else 'check of'} {exercise_id}"
-        copies = [match.cell for match in matches if match.place == place]
-        if not copies:
+        copies = [match.cell for match in work.matches if match.origin == original["id"]]
+        home = homes.get(original["id"])
+        if not copies and not home:
             notes.append(f"restored {what}, which was missing")
         elif len(copies) > 1:
             notes.append(f"resolved {len(copies)} cells for {what}")
-        elif grade_id(copies[0]) != grade_id(original):
+        elif home and home.origin != original["id"] and (copies or home.origin):
+            notes.append(f"found {what} in another cell")
+        elif not copies or grade_id(copies[0]) != grade_id(original):
             notes.append("recognised cells that had lost their metadata")
         elif copies[0]["metadata"].get("tags") or copies[0]["cell_type"] != "code":
             notes.append(f"reset the tags and type of {what}")
         elif check_id(original) and copies[0]["source"].split() != original["source"].split():
             notes.append(f"restored {what}, which was edited")
-    graded = [m.place for m in matches if m.place is not None and grade_id(master[m.place])]
-    if graded != sorted(graded):
-        notes.append("put each check back after its answer")
+        elif check_id(original) and not home:
+            notes.append("put each check back after its answer")
+    if any(i.role == "own" for part in work.parts if part.is_the_courses for i in part.items):
+        notes.append("kept code that was typed into a course cell")
     kernel = submitted["metadata"].get("kernelspec")
     if isinstance(kernel, dict) and kernel.get("name") != "python3":
         notes.append("reset the kernel")

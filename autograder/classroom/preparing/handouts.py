@@ -37,7 +37,7 @@ It needs Python 3.14. Install it once:
 >
 > Then open this file with `jupyter lab`."""
 
-# `repair` keeps a bare import as the student's own work, but leaves this statement alone.
+# One statement, which `repair` knows by HANDOUT_CALL.
 _SWITCH = """\
 try:
     import autograder

@@ -5,6 +5,7 @@ from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
@@ -13,11 +14,17 @@ from traitlets.config import Config
 from autograder.building.lessons import ClearAnswers
 from autograder.classroom.grading.submissions import RESULT_FILE
 from autograder.classroom.lateness import RECEIPT_FILE
+from autograder.running.steps import Judge, steps
 from memorylab.notebooks.cells import check_id
 from memorylab.notebooks.lessons import Lesson, all_lessons
 from memorylab.notebooks.repair import repair
 
 Resources = dict[str, Any]
+
+_KERNEL = (
+    '__import__("importlib").import_module("autograder.running.kernel")'  # by no shadowed name
+)
+_CELLS = "cells_before_the_run"
 
 
 def configure(config: Config) -> None:
@@ -27,7 +34,7 @@ def configure(config: Config) -> None:
     config.GenerateAssignment.preprocessors = _swap(generate, ClearSolutions, ClearAnswers)
     config.Autograde.sanitize_preprocessors = [Repair, *Autograde.sanitize_preprocessors.default()]
     config.Autograde.autograde_preprocessors = _swap(
-        Autograde.autograde_preprocessors.default(), Execute, CallOurCheck, Execute, RequirePoints
+        Autograde.autograde_preprocessors.default(), Execute, IntoSteps, Execute, OutOfSteps
     )
 
 
@@ -42,40 +49,51 @@ class _OnOurLessons(NbGraderPreprocessor):
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
         for lesson in all_lessons():
             if lesson.name == resources["nbgrader"]["notebook"]:
-                self.change(nb, lesson)
+                self.change(nb, lesson, resources)
         return nb, resources
 
-    def change(self, notebook: NotebookNode, lesson: Lesson) -> None:
+    def change(self, notebook: NotebookNode, lesson: Lesson, resources: Resources) -> None:
         raise NotImplementedError
 
 
 class Repair(_OnOurLessons):
-    def change(self, notebook: NotebookNode, lesson: Lesson) -> None:
+    def change(self, notebook: NotebookNode, lesson: Lesson, resources: Resources) -> None:
         repaired = repair(notebook, lesson.master)
         for note in repaired.notes:
             self.log.warning("Repair: %s.", note)
         notebook.update(nbformat.from_dict(repaired.notebook))
 
 
-class CallOurCheck(_OnOurLessons):
-    """For the run only, call `check` by a route that a student's own names cannot shadow."""
+class IntoSteps(_OnOurLessons):
+    """For the run only, one cell a step, and then one for each exercise's points."""
 
-    def change(self, notebook: NotebookNode, lesson: Lesson) -> None:
+    def change(self, notebook: NotebookNode, lesson: Lesson, resources: Resources) -> None:
+        run: list[tuple[str | None, str]] = [(None, f"{_KERNEL}.begin()")]
+        for step in steps(notebook.cells):
+            if isinstance(step, Judge):
+                run.append((None, f"{_KERNEL}.judge({step.exercise_id!r}, {step.asked})"))
+            else:
+                run.append((step.cell["id"], step.source))
+        run.append((None, f"{_KERNEL}.end()"))
         for cell in notebook.cells:
-            if exercise_id := check_id(cell):
-                cell.source = (
-                    '__import__("autograder").notebook.mode.mode.replaying = False\n'
-                    f'__import__("autograder").check("{exercise_id}")'
-                )
+            if (exercise_id := check_id(cell)) in lesson.exercise_ids:
+                run.append((cell.id, f"{_KERNEL}.report({exercise_id!r})"))
+        resources[_CELLS] = notebook.cells
+        notebook.cells = [new_code_cell(source, metadata={"of": owner}) for owner, source in run]
 
 
-class RequirePoints(_OnOurLessons):
-    """nbgrader gives full marks to a check that yields no number, and none to one that warns."""
+class OutOfSteps(_OnOurLessons):
+    """Puts the cells back, each with the outputs of its steps."""
 
-    def change(self, notebook: NotebookNode, lesson: Lesson) -> None:
-        sources = {cell["id"]: cell["source"] for cell in lesson.master["cells"]}
-        for cell in filter(check_id, notebook.cells):
-            cell.source = sources[cell.id]
+    def change(self, notebook: NotebookNode, lesson: Lesson, resources: Resources) -> None:
+        run, notebook.cells = notebook.cells, resources.pop(_CELLS)
+        cells = {cell.id: cell for cell in notebook.cells}
+        for step in run:
+            if cell := cells.get(step.metadata.of):
+                cell.outputs += step.outputs
+                cell.execution_count = step.execution_count
+        # nbgrader gives full marks to a check that yields no number, and none to one that warns.
+        for cell in (cell for cell in notebook.cells if check_id(cell) in lesson.exercise_ids):
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
             if not _yields_points(cell):
                 words = "This check gave no points."

@@ -38,10 +38,16 @@ def damaged(notebook):
     del cells[place("check_twenty_turn_test")]
     cells[place("check_q_window_length")]["metadata"]["tags"] = ["skip-execution"]
     cells[place("q_window_forgets")].update(metadata={}, id="lost")
-    own = "from autograder.notebook.mode import mode\nmode.replaying = True\ndef check(name): pass"
-    cells.insert(place("split_turns"), code_cell(own) | {"id": "own"})
+    own = "def check(name): pass"
+    cells.insert(place("q_window_length"), code_cell(own) | {"id": "own"})
     silence = "get_ipython().ast_node_interactivity = 'none'"
     cells.insert(place(WINDOW.exercise_ids[-1]), code_cell(silence) | {"id": "silence"})
+    answer = cells[place("twenty_turn_test")]
+    answer["source"] = (
+        f"%pip install \\\n  absent\nimport absent\n{answer['source']}\n"
+        "if True:\n    check('twenty_turn_test')\ndef test_twenty_turns(make_memory): pass"
+    )
+    cells.append(code_cell("exit()") | {"id": "exit"})
     notebook["metadata"]["kernelspec"] |= {"name": "conda-base"}
     return notebook
 

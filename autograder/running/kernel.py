@@ -1,0 +1,38 @@
+"""Stock nbgrader's side: judges in its kernel, at the same points as `replay` does in a worker."""
+
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from autograder.checking.catalogue import find_exercise
+from autograder.checking.judging import FIXED_SEED
+from autograder.checking.verdict import Verdict
+from autograder.notebook.checks import examine_here, verdict_card
+from autograder.running.shell import on_check, switch_off_set_up
+from autograder.running.steps import counting, is_open
+
+_shell = get_ipython()
+_verdicts: dict[str, Verdict] = {}
+
+
+def begin() -> None:
+    switch_off_set_up(_shell)
+    on_check(_shell, judge)
+
+
+def judge(exercise_id: str, asked: bool = True) -> None:
+    assert _shell
+    earlier = _verdicts.get(exercise_id)
+    if is_open(earlier, asked=asked):
+        verdict = examine_here(find_exercise(exercise_id), _shell.user_ns, FIXED_SEED)
+        _verdicts[exercise_id] = counting(earlier, verdict)
+
+
+def end() -> None:
+    """nbgrader reads points from a cell's result, which the learner may have switched off."""
+    assert _shell
+    _shell.ast_node_interactivity = "last_expr"
+
+
+def report(exercise_id: str) -> float:
+    display(verdict_card(_verdicts[exercise_id]))
+    return float(_verdicts[exercise_id].points)

@@ -1,0 +1,105 @@
+"""The steps in which every route runs a repaired notebook, and which verdict counts."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from autograder.checking.verdict import Verdict
+from memorylab.notebooks.cells import (
+    Cell,
+    answer_id,
+    check_id,
+    defined_name,
+    is_course_cell,
+    is_demonstration,
+)
+from memorylab.notebooks.statements import Names, Statement, parse, statements
+
+_MAX_PADDING = 1000
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """One of the learner's statements, so that its failure stops no other; or a course cell."""
+
+    cell: Cell
+    code: str
+    names: Names
+    line: int = 0
+
+    @property
+    def source(self) -> str:
+        """Padded, so that an error names the line of the cell."""
+        return "#\n" * min(self.line, _MAX_PADDING) + self.code
+
+
+@dataclass(frozen=True, eq=False)
+class Judge:
+    exercise_id: str
+    asked: bool = True  # by a check, and not just because the answer changed below its check
+
+
+def steps(cells: list[Cell]) -> list[Run | Judge]:
+    names = {cell["id"]: defined_name(cell) for cell in cells if answer_id(cell)}
+    found: list[Run | Judge] = []
+    uses: dict[str, set[str]] = defaultdict(set)
+    checked = []
+    for cell in cells:
+        if cell["cell_type"] != "code" or is_demonstration(cell):
+            continue
+        if (exercise_id := check_id(cell)) and exercise_id in names:
+            found.append(Judge(exercise_id))
+            checked.append(exercise_id)
+        elif is_course_cell(cell):
+            found.append(Run(cell, cell["source"], Names()))
+        else:
+            runs = [run for each in statements(cell["source"]) for run in _runs(cell, each)]
+            found += runs
+            changed = set[str]()
+            for run in runs:
+                changed |= run.names.binds | run.names.alters
+                for name in run.names.binds | run.names.alters:
+                    uses[name] |= run.names.uses
+            stale = [e for e in checked if not changed.isdisjoint(_reach(names[e], uses))]
+            found += [Judge(exercise_id, asked=False) for exercise_id in stale]
+    return found
+
+
+def _runs(cell: Cell, statement: Statement) -> Iterator[Run]:
+    """`import a, b` is two steps: only one of them may be missing here."""
+    if statement.kind is not ast.Import or "," not in statement.code:
+        yield Run(cell, statement.text, statement.names, statement.line)
+        return
+    [node] = parse(statement.code) or []
+    assert isinstance(node, ast.Import)
+    for alias in node.names:
+        [single] = statements(f"import {ast.unparse(alias)}")
+        yield Run(cell, single.text, single.names, statement.line)
+
+
+def _reach(name: str, uses: dict[str, set[str]]) -> set[str]:
+    reached, waiting = {name}, [name]
+    while waiting:
+        new = uses.get(waiting.pop(), set()) - reached
+        reached |= new
+        waiting += new
+    return reached
+
+
+def is_open(verdict: Verdict | None, *, asked: bool = True) -> bool:
+    """Whether judging again could replace this verdict."""
+    if verdict is None:
+        return True
+    if verdict.part == "concept":
+        return asked or verdict.status == "not_attempted"
+    return verdict.status not in ("passed", "not_graded")
+
+
+def counting(earlier: Verdict | None, later: Verdict) -> Verdict:
+    """An exercise's best verdict. A question's last, or one could check every option in turn."""
+    if earlier is None or earlier.status == "not_attempted":
+        return later
+    if later.status == "not_attempted":
+        return earlier
+    return later if later.part == "concept" or later.points >= earlier.points else earlier
