@@ -45,10 +45,13 @@ def start(directory: Path | None, no_browser: bool, port: int | None) -> None:
 @main.command()
 @_DIRECTORY
 def update(directory: Path | None) -> None:
-    """Bring your lessons up to date, keeping your answers, added cells and progress."""
+    """Bring your lessons up to date, keeping everything that you added.
+
+    Without DIRECTORY: the current folder if it holds lessons, or else the default one.
+    """
     from memorylab.launcher import folder
 
-    directory = folder.chosen(directory)
+    directory = folder.to_update(directory)
     for lesson in folder.outdated_lessons(directory):
         click.echo(f"Updated {lesson.name}. Your old copy is {folder.update(directory, lesson)}.")
     folder.add_missing_lessons(directory)

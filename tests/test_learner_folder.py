@@ -6,6 +6,7 @@ from click.testing import CliRunner
 from memorylab import progress
 from memorylab.cli import main
 from memorylab.launcher import jupyter
+from memorylab.notebooks.editions import first_id
 from memorylab.notebooks.files import read_notebook
 from memorylab.notebooks.lessons import all_lessons, find_lesson
 from support.notebooks import code_cell, position, save, solved
@@ -52,7 +53,8 @@ def test_start_refuses_the_masters_folder(opened):
 def test_update_keeps_answers_added_cells_and_progress(tmp_path, opened):
     old = solved(LESSON)
     old["metadata"]["memorylab"]["fingerprint"] = "an earlier edition"
-    old["cells"][0].update(id="course-earlier", source="# 03. An earlier title")
+    title = "# 03. An earlier title"
+    old["cells"][0].update(id=f"course-{first_id(title)}", source=title)
     old["cells"].insert(position(old, "window_memory"), code_cell("mine = 1"))
     before = save(old, tmp_path / LESSON.path.name).read_bytes()
     hinted = progress.Progress(exercises={"split_turns": progress.Attempt(hints_seen=2)})
@@ -66,6 +68,57 @@ def test_update_keeps_answers_added_cells_and_progress(tmp_path, opened):
     assert (tmp_path / "earlier copies" / "03_window (1).ipynb").read_bytes() == before
     assert progress.load(tmp_path, LESSON) == hinted
     assert "Updated" not in memorylab("update", tmp_path).stdout
+
+
+@pytest.fixture
+def home(tmp_path, monkeypatch):
+    (home := tmp_path / "home").mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    monkeypatch.chdir(home)
+    return home
+
+
+def outdated(folder, notebook=None):
+    notebook = notebook or solved(LESSON)
+    notebook["metadata"]["memorylab"]["fingerprint"] = "0" * 16
+    return save(notebook, folder / LESSON.path.name)
+
+
+def test_update_takes_the_current_folder_and_then_the_default(home, tmp_path, monkeypatch):
+    mine, default = outdated(tmp_path / "mine"), outdated(home / "memory-lab-lessons")
+    monkeypatch.chdir(mine.parent)
+    assert str(mine.parent) in memorylab("update").stdout
+    assert read_notebook(mine) == solved(LESSON) != read_notebook(default)
+    monkeypatch.chdir(home)
+    assert str(default.parent) in memorylab("update").stdout
+    assert read_notebook(default) == solved(LESSON)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "problem"),
+    [([], "Name your folder"), (["lesons"], "does not exist"), (["."], "holds no lessons")],
+)
+def test_update_never_makes_a_folder(arguments, problem, home):
+    result = memorylab("update", *arguments)
+    assert (result.exit_code, list(home.iterdir())) == (2, [])
+    assert problem in result.stderr
+
+
+def test_update_keeps_attachments_outputs_and_tags(tmp_path):
+    notebook = solved(LESSON)
+    printed = [{"output_type": "stream", "name": "stdout", "text": "half a character: \ud800"}]
+    sketch = {"cell_type": "markdown", "id": "sketch", "metadata": {"tags": ["mine"]}}
+    sketch |= {"source": "![sketch](attachment:image.png)"}
+    sketch |= {"attachments": {"image.png": {"image/png": "aGVsbG8="}}}
+    ran = code_cell("print(1)") | {"id": "ran", "outputs": printed, "execution_count": 4}
+    notebook["cells"][3:3] = [sketch, ran]
+    notebook["cells"][0]["attachments"] = sketch["attachments"]
+    answer = notebook["cells"][position(notebook, "split_turns")]
+    answer["metadata"]["tags"], answer["outputs"] = ["hard"], printed
+    path = outdated(tmp_path, notebook)
+    assert "Updated" in memorylab("update", tmp_path).stdout
+    assert read_notebook(path, whole=True)["cells"] == notebook["cells"]
 
 
 def test_reset_keeps_every_old_copy(tmp_path):

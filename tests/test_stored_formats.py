@@ -17,7 +17,11 @@ from autograder.cli import main as autograder
 from memorylab import SYSTEM_PROMPT, ThreeLayerMemory, assistant, text_of, user
 from memorylab.cli import main as memorylab
 from memorylab.layers.journal import Journal
+from memorylab.notebooks.cells import is_course_cell
+from memorylab.notebooks.files import read_notebook
 from memorylab.notebooks.lessons import find_lesson
+from memorylab.notebooks.merging import merge
+from memorylab.notebooks.repair import repair
 from support.classes import needs_sandbox
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
@@ -56,6 +60,14 @@ def test_updating_keeps_the_answers_and_the_added_cells(folder):
     added = {'hint("window_memory")', "Catatan saya: jendela harus membuang giliran tertua ☕"}
     assert added <= {cell.source for cell in cells}
     assert grade(folder / "03_window.ipynb") == EXPECTED["lesson"]
+
+
+def test_the_old_text_of_a_lesson_is_not_taken_for_the_learners():
+    master, old = find_lesson("3").master, read_notebook(STORED / "lesson.ipynb")
+    course_text = [cell["source"] for cell in master["cells"] if is_course_cell(cell)]
+    merged = merge(old, master)["cells"]
+    assert [cell["source"] for cell in merged if is_course_cell(cell)] == course_text
+    assert repair(old, master).notes == []
 
 
 def test_the_course_resumes_after_the_lesson_that_was_finished(folder, monkeypatch):

@@ -8,7 +8,7 @@ from memorylab.errors import BadInput
 from memorylab.notebooks.cells import Notebook
 from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
 from memorylab.notebooks.lessons import Lesson, all_lessons
-from memorylab.notebooks.repair import repair
+from memorylab.notebooks.merging import merge
 from memorylab.paths import LESSONS
 from memorylab.progress import progress_path
 
@@ -17,6 +17,25 @@ EARLIER_COPIES = "earlier copies"
 
 def chosen(folder: Path | None) -> Path:
     return (folder or Path.home() / "memory-lab-lessons").expanduser().resolve()
+
+
+def to_update(folder: Path | None) -> Path:
+    """The folder that was named, else the current one if it holds lessons, else the default."""
+    if _holds_lessons(here := chosen(folder or Path.cwd())):
+        return here
+    if folder:
+        problem = "holds no lessons" if here.is_dir() else "does not exist"
+        raise BadInput(f"{here} {problem}. `memorylab start` copies the lessons to a new folder.")
+    if not (default := chosen(None)).is_dir():
+        raise BadInput(
+            f"{here} holds no lessons, and {default} does not exist. "
+            "Name your folder: `memorylab update DIRECTORY`."
+        )
+    return default
+
+
+def _holds_lessons(folder: Path) -> bool:
+    return any((folder / lesson.path.name).is_file() for lesson in all_lessons())
 
 
 def add_missing_lessons(folder: Path) -> list[Lesson]:
@@ -41,9 +60,9 @@ def outdated_lessons(folder: Path) -> list[Lesson]:
 
 
 def update(folder: Path, lesson: Lesson) -> Path:
-    """Move the learner's answers and added cells into the current lesson. Gives the old copy."""
+    """Bring a lesson up to date, with all that the learner added. Gives the old copy."""
     path = folder / lesson.path.name
-    merged = repair(read_notebook(path), lesson.master).notebook
+    merged = merge(read_notebook(path, whole=True), lesson.master)
     kept = _keep_copy(path)
     write_whole(path, notebook_text(merged))
     return kept

@@ -12,16 +12,16 @@ MAX_CELLS = 2_000
 MAX_SOURCE_CHARACTERS = 2_000_000
 
 
-def read_notebook(path: Path) -> Notebook:
+def read_notebook(path: Path, *, whole: bool = False) -> Notebook:
     try:
         with path.open("rb") as file:
-            return parse_notebook(file.read(MAX_BYTES + 1), str(path))
+            return parse_notebook(file.read(MAX_BYTES + 1), str(path), whole=whole)
     except OSError as error:
         raise BadInput(f"{path} cannot be read: {error.strerror}.") from error
 
 
-def parse_notebook(data: bytes, name: str) -> Notebook:
-    """A notebook without its outputs, each cell's source as one string."""
+def parse_notebook(data: bytes, name: str, *, whole: bool = False) -> Notebook:
+    """A notebook, each cell's source as one string. whole: with its outputs and attachments."""
     if len(data) > MAX_BYTES:
         raise BadInput(f"{name} is over {MAX_BYTES // 10**6} MB. Clear its outputs and save it.")
     if not data.strip():
@@ -35,7 +35,7 @@ def parse_notebook(data: bytes, name: str) -> Notebook:
     if len(raw["cells"]) > MAX_CELLS:
         raise BadInput(f"{name} has more than {MAX_CELLS:,} cells.")
     try:
-        cells = [tidy_cell(cell) for cell in raw["cells"]]
+        cells = [_whole_cell(cell) if whole else tidy_cell(cell) for cell in raw["cells"]]
         metadata = dict(raw.get("metadata") or {})
     except (TypeError, ValueError, AttributeError) as error:
         raise BadInput(f"{name} is not a notebook: its cells are malformed.") from error
@@ -56,11 +56,18 @@ def tidy_cell(raw: Cell) -> Cell:
     return cell | ({"execution_count": None, "outputs": []} if cell["cell_type"] == "code" else {})
 
 
+def _whole_cell(raw: Cell) -> Cell:
+    cell = tidy_cell(raw)
+    kept = ("execution_count", "outputs") if cell["cell_type"] == "code" else ("attachments",)
+    return cell | {key: raw[key] for key in kept if key in raw}
+
+
 def notebook_text(notebook: Notebook) -> str:
     """The notebook as Jupyter would save it."""
     cells = [c | {"source": c["source"].splitlines(keepends=True)} for c in notebook["cells"]]
     whole = notebook | {"cells": cells}
-    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    text = json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False) + "\n"
+    return text.encode(errors="backslashreplace").decode()  # an output can hold half a character
 
 
 def write_whole(path: Path, text: str) -> None:

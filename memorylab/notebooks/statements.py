@@ -34,6 +34,7 @@ class Statement:
     names: Names
     kind: type[ast.stmt] | None = None  # None for a cell that could not be taken apart
     checks: str | None = None  # the exercise, if this is `check("id")` and no more
+    span: range = range(0)  # the lines of `code`
 
     @property
     def is_definition(self) -> bool:
@@ -101,7 +102,8 @@ def _cut(python: str, nodes: list[ast.stmt]) -> Iterable[Statement]:
         else:
             end = starts[node.end_lineno]
         text = data[cut:end].decode()
-        yield Statement(text, code.decode(), line, _names([node]), type(node), _checked(node))
+        span = range(first - 1, node.end_lineno)
+        yield Statement(text, code.decode(), line, _names([node]), type(node), _checked(node), span)
         cut, line = end, line + text.count("\n")
 
 
