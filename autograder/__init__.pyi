@@ -1,5 +1,5 @@
-from .notebook.checks import check as check
-from .notebook.finishing import finish as finish
-from .notebook.hints import hint as hint
-from .notebook.hints import solution as solution
-from .notebook.mode import handout as handout
+from .interactive.checks import check as check
+from .interactive.finishing import finish as finish
+from .interactive.hints import hint as hint
+from .interactive.hints import solution as solution
+from .mode import handout as handout

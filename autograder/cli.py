@@ -7,17 +7,17 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.cli import classroom
-from memorylab.commands import Commands
+from autograder.classroom.cli import commands as class_commands
+from autograder.commands import Commands, version_option
 
 
 @click.group(cls=Commands)
-@click.version_option(package_name="memory-lab")
+@version_option
 def main() -> None:
-    """Grade Memory Lab notebooks, for one learner or a class."""
+    """Grade a course's notebooks, for one learner or a class."""
 
 
-main.add_command(classroom)
+main.add_command(class_commands)
 
 
 @main.command()
@@ -30,9 +30,12 @@ def grade(paths: tuple[Path, ...], as_json: bool, no_isolation: bool) -> None:
     Exits with 0 for a pass, 1 for not yet, and 2 for unusable input. The notebooks' code runs
     in a sandbox. Where there is none it runs with your permissions, and standard error says so.
     """
+    from autograder.course import current_course
     from autograder.grading.learner import grade_paths
 
-    report = grade_paths(paths, isolate=not no_isolation, warn=partial(click.echo, err=True))
+    report = grade_paths(
+        current_course(), paths, isolate=not no_isolation, warn=partial(click.echo, err=True)
+    )
     click.echo(json.dumps(report.as_data(), indent=2) if as_json else report.as_text())
     sys.exit(0 if report.score.passed else 1)
 
@@ -44,21 +47,21 @@ def grade(paths: tuple[Path, ...], as_json: bool, no_isolation: bool) -> None:
     "--pictures", is_flag=True, help="Also run the lessons, to redraw the widgets' stills."
 )
 def build(lessons: tuple[str, ...], check: bool, pictures: bool) -> None:
-    """Regenerate lessons/ from solutions/: every lesson, or those whose numbers are given."""
+    """Regenerate the notebooks from their source: all, or those whose numbers are given."""
     from autograder.building import build as building
-    from memorylab.errors import Unavailable
-    from memorylab.installing import PYTHON
-    from memorylab.paths import IN_A_CHECKOUT
+    from autograder.course import current_course
+    from autograder.errors import Unavailable
 
-    if not IN_A_CHECKOUT:
+    course = current_course()
+    if course.is_installed_copy:
         raise Unavailable(
             "This is an installed copy of the course, which does not see your edits. "
-            f"In the checkout, run: {PYTHON} -m pip install -c constraints.txt -e ."
+            "Install the checkout as an editable package, as docs/contributing.md describes."
         )
-    names = building.lesson_names(lessons)
+    chosen = [course.lesson(number) for number in lessons] or course.lessons
     if check:
-        stale = [path for name in names for path in building.stale(building.generated_files(name))]
+        stale = [path for each in chosen for path in building.stale(building.generated_files(each))]
         click.echo("\n".join(f"Out of date: {path}" for path in stale) or "Everything is current.")
         sys.exit(1 if stale else 0)
-    written = [path for name in names for path in building.build(name, pictures=pictures)]
+    written = [path for lesson in chosen for path in building.build(lesson, pictures=pictures)]
     click.echo("\n".join(f"Wrote {path}" for path in written) or "Everything is current.")

@@ -4,7 +4,7 @@
     python benchmarks/classroom.py --tenfold    40 and then 400 students: time and peak memory
 
 Every student's notebooks are different: answers are drawn from the course's solutions and from
-the known right and wrong answers in tests/answers/, and each has a helper cell of its own.
+the known right and wrong answers of each lesson, and each has a helper cell of its own.
 Both graders are timed as whole commands, start-up included.
 """
 
@@ -24,13 +24,14 @@ import psutil
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.grading.gradebook import open_book
+from autograder.course import Lesson
 from autograder.grading.learner import grade_paths
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.lessons import Lesson, lesson_of
+from autograder.notebooks.cells import Notebook
 from support.answers import known, source_of
 from support.classes import hand_in, nbgrader_environment, new_course
+from support.course import COURSE
 from support.notebooks import answered, code_cell, solutions
 
 SHARE_WRONG = 0.15
@@ -48,8 +49,8 @@ def choices(lesson: Lesson) -> dict[str, tuple[list[str], list[str]]]:
     """Each exercise's right answers and wrong ones. A question's wrong answer is a guess."""
     found = {}
     for exercise, solution in solutions(lesson).items():
-        right = [source_of(exercise, answer) for answer in known(exercise, "RIGHT").values()]
-        wrong = [source_of(exercise, answer) for answer, _ in known(exercise, "WRONG").values()]
+        right = [source_of(exercise, answer) for answer in known(exercise).right.values()]
+        wrong = [source_of(exercise, answer) for answer, _ in known(exercise).wrong.values()]
         found[exercise] = [solution, *right], wrong or [f"{exercise} = -1"]
     return found
 
@@ -68,7 +69,7 @@ def attempt(
     return notebook
 
 
-def make_class(folder: Path, lessons: str | None, size: int) -> tuple[Course, list[str]]:
+def make_class(folder: Path, lessons: str | None, size: int) -> tuple[Classroom, list[str]]:
     course, students = new_course(folder, lessons), [f"s{number:03}" for number in range(size)]
     (course.root / "secret.key").write_text("the same hidden seeds in every run")
     for lesson in course.lessons:
@@ -78,7 +79,7 @@ def make_class(folder: Path, lessons: str | None, size: int) -> tuple[Course, li
     return course, students
 
 
-def timed(course: Course, *arguments: str) -> Run:
+def timed(course: Classroom, *arguments: str) -> Run:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
         started, peak = time.perf_counter(), 0
         command = psutil.Popen(
@@ -108,7 +109,7 @@ def memory_of(command: psutil.Process) -> int:
     return total
 
 
-def grade(course: Course, size: int) -> Run:
+def grade(course: Classroom, size: int) -> Run:
     run = timed(course, "autograder", "class", "grade", ".", "--json")
     scores = [student["score"] for student in json.loads(run.output)["students"].values()]
     print(
@@ -118,7 +119,7 @@ def grade(course: Course, size: int) -> Run:
     return run
 
 
-def points(course: Course, students: list[str]) -> dict[tuple[str, str], float | None]:
+def points(course: Classroom, students: list[str]) -> dict[tuple[str, str], float | None]:
     with open_book(course) as book:
         return {
             (student, exercise): mark.auto
@@ -128,13 +129,13 @@ def points(course: Course, students: list[str]) -> dict[tuple[str, str], float |
         }
 
 
-def on_the_fixed_seed(course: Course, student: str, exercise: str) -> float:
-    report = grade_paths([course.submitted(student, lesson_of(exercise))])
+def on_the_fixed_seed(course: Classroom, student: str, exercise: str) -> float:
+    report = grade_paths(COURSE, [course.submitted(student, COURSE.lesson_of(exercise))])
     return next(verdict.points for verdict in report.verdicts if verdict.id == exercise)
 
 
-def beside_stock(course: Course, students: list[str], sample: list[str]) -> None:
-    stock = Course.open(shutil.copytree(course.root, course.root.with_name("stock")))
+def beside_stock(course: Classroom, students: list[str], sample: list[str]) -> None:
+    stock = Classroom.open(shutil.copytree(course.root, course.root.with_name("stock")))
     for student in students[len(sample) :]:
         shutil.rmtree(stock.root / "submitted" / student)
     ours = grade(course, len(students)).seconds / len(students)

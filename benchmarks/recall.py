@@ -19,7 +19,7 @@ import click
 from memorylab import Message, assistant, split_turns, user
 from memorylab.arena.contest import play
 from memorylab.arena.entrants import ENTRANTS
-from memorylab.arena.history import History, Question
+from memorylab.histories.history import History, Question
 
 UNANSWERABLE = 5  # LoCoMo's category
 BASELINES = ("04 Truncation", "10 Keywords", "10 Vectors", "10 Both, fused")

@@ -21,13 +21,13 @@ import ipywidgets
 import nbformat
 
 import memorylab
-from autograder.building.build import lesson_names
 from autograder.building.source import solved_notebook
 from autograder.building.stills import execute
+from autograder.notebooks.cells import check_id
 from memorylab import widgets
-from memorylab.notebooks.cells import check_id
 from memorylab.trace import TrimmedMemory
 from memorylab.widgets.controls import Live
+from support.course import COURSE
 
 
 def report(what: str, seconds: float, target: float) -> None:
@@ -54,8 +54,8 @@ def commands() -> None:
     report("memorylab doctor", run("memorylab", "doctor"), 2)
     with tempfile.TemporaryDirectory() as folder:
         report("memorylab update", run("memorylab", "update", folder), 1)
-        for name in lesson_names():
-            nbformat.write(solved_notebook(name), Path(folder, f"{name}.ipynb"))
+        for name in COURSE.manifest.lessons:
+            nbformat.write(solved_notebook(COURSE.lesson(name)), Path(folder, f"{name}.ipynb"))
         report(
             "autograder grade, lesson 03",
             run("autograder", "grade", f"{folder}/03_window.ipynb"),
@@ -91,8 +91,8 @@ def slowest_redraws(results: dict[int, object]) -> None:
 def lessons() -> None:
     """Each solved lesson, from the top, in a new kernel: so first calls pay for their imports."""
     probe = f"import runpy; runpy.run_path({__file__!r})['slowest_redraws'](Out)"
-    for name in lesson_names():
-        notebook = solved_notebook(name)
+    for name in COURSE.manifest.lessons:
+        notebook = solved_notebook(COURSE.lesson(name))
         notebook.cells[-1] = nbformat.v4.new_code_cell(probe)
         with tempfile.TemporaryDirectory() as folder:
             cells = [c for c in execute(notebook, Path(folder)).cells if c.cell_type == "code"]

@@ -1,4 +1,5 @@
 from . import widgets as widgets
+from .default_model import MODEL as MODEL
 from .embeddings import embed as embed
 from .messages import Memory as Memory
 from .messages import Message as Message
@@ -10,7 +11,6 @@ from .messages import system as system
 from .messages import text_of as text_of
 from .messages import user as user
 from .model.client import connect as connect
-from .model.name import MODEL as MODEL
 from .prices import PRICES as PRICES
 from .prices import Price as Price
 from .shop.conversations import SYSTEM_PROMPT as SYSTEM_PROMPT

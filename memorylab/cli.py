@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from memorylab.commands import Commands
+from autograder.commands import Commands, version_option
 from memorylab.model.local import serve
 
 _DIRECTORY = click.argument(
@@ -14,7 +14,7 @@ _DIRECTORY = click.argument(
 
 
 @click.group(cls=Commands)
-@click.version_option(package_name="memory-lab")
+@version_option
 def main() -> None:
     """Memory Lab: a notebook course on LLM conversation memory.
 
@@ -28,8 +28,9 @@ def main() -> None:
 @click.option("--port", type=click.IntRange(1, 65535), help="Default: 8888 or the next free one.")
 def start(directory: Path | None, no_browser: bool, port: int | None) -> None:
     """Copy the lessons, never over your work, and open JupyterLab where you left off."""
+    from autograder.course import current_course
+    from autograder.interactive.progress import lesson_to_resume
     from memorylab.launcher import folder, jupyter
-    from memorylab.progress import lesson_to_resume
 
     directory = folder.chosen(directory)
     added = folder.add_missing_lessons(directory)
@@ -37,7 +38,7 @@ def start(directory: Path | None, no_browser: bool, port: int | None) -> None:
     if outdated := folder.outdated_lessons(directory):
         numbers = ", ".join(lesson.number for lesson in outdated)
         click.echo(f"Newer versions of {numbers} are ready. `memorylab update` keeps your answers.")
-    lesson = lesson_to_resume(directory)
+    lesson = lesson_to_resume(directory, current_course())
     click.echo(f"Opening lesson {lesson.number}: {lesson.title}. Stop with Ctrl+C, twice.")
     jupyter.open_lab(directory, lesson, browser=not no_browser, port=port)
 
@@ -63,10 +64,10 @@ def update(directory: Path | None) -> None:
 @_DIRECTORY
 def reset(lesson: str, directory: Path | None) -> None:
     """Start a lesson again from a fresh copy. The old one is kept."""
+    from autograder.course import current_course
     from memorylab.launcher import folder
-    from memorylab.notebooks.lessons import find_lesson
 
-    kept = folder.reset(folder.chosen(directory), find_lesson(lesson))
+    kept = folder.reset(folder.chosen(directory), current_course().lesson(lesson))
     click.echo(f"The lesson is fresh. Your old copy is {kept}.")
 
 

@@ -1,9 +1,5 @@
-"""The two ways in which things go wrong that are nobody's bug."""
+"""What the kit raises. They are the grader's own classes, so that it reports them in one line."""
 
+from autograder.errors import BadInput, Unavailable
 
-class BadInput(ValueError):
-    """A file or setting cannot be used. The message is one line that names the cause."""
-
-
-class Unavailable(RuntimeError):
-    """This machine lacks a server, model or extra. The message says how to get it."""
+__all__ = ["BadInput", "Unavailable"]

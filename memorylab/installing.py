@@ -1,4 +1,4 @@
-"""This Python's environment, which may not be activated: its programs, and commands that name it.
+"""Commands that install something into this Python's environment, which may not be activated.
 
 No command here installs the course by its name, which is not ours on any package index.
 """
@@ -6,37 +6,18 @@ No command here installs the course by its name, which is not ours on any packag
 import json
 import os
 import shlex
-import shutil
 import subprocess
 import sys
-import sysconfig
 from collections.abc import Iterable
-from importlib.metadata import distribution, requires
-from pathlib import Path
+from importlib.metadata import distribution
 
 from packaging.requirements import Requirement
 
+from autograder.environment import requirements
 from memorylab.paths import IN_A_CHECKOUT
 
 COURSE = "memory-lab"
 PYTHON = (subprocess.list2cmdline if os.name == "nt" else shlex.join)([sys.executable])
-
-
-def program_folders() -> list[Path]:
-    """Where programs are looked for: this environment, then the PATH."""
-    conda_on_windows = Path(sys.prefix, "Library", "bin")
-    on_path = map(Path, filter(None, os.get_exec_path()))
-    return [Path(sysconfig.get_path("scripts")), conda_on_windows, *on_path]
-
-
-def find_program(name: str) -> str | None:
-    return shutil.which(name, path=os.pathsep.join(map(str, program_folders())))
-
-
-def requirements(package: str = COURSE, extra: str = "") -> list[Requirement]:
-    """What an installed package needs on this machine, with one of its extras or with none."""
-    listed = map(Requirement, requires(package) or [])
-    return [r for r in listed if r.marker is None or r.marker.evaluate({"extra": extra})]
 
 
 def how_to_install(needed: Iterable[Requirement]) -> str:
@@ -46,8 +27,8 @@ def how_to_install(needed: Iterable[Requirement]) -> str:
 
 
 def how_to_add(extra: str) -> str:
-    always = requirements()
-    return how_to_install(r for r in requirements(extra=extra) if r not in always)
+    always = requirements(COURSE)
+    return how_to_install(r for r in requirements(COURSE, extra) if r not in always)
 
 
 def how_to_restore() -> str:

@@ -8,5 +8,4 @@ _BUNDLED = _PACKAGE / "_course"
 IN_A_CHECKOUT = not _BUNDLED.is_dir()
 ROOT = _PACKAGE.parent if IN_A_CHECKOUT else _BUNDLED
 DATA = ROOT / "data"
-LESSONS = ROOT / "lessons"
 SOLUTIONS = ROOT / "solutions"

@@ -5,9 +5,9 @@ from functools import lru_cache
 
 import tiktoken
 
+from memorylab.default_model import MODEL
 from memorylab.errors import BadInput
 from memorylab.messages import Message, is_plain, text_parts
-from memorylab.model.name import MODEL
 
 REPLY_PRIMER = 3
 MESSAGE_FRAME = 3

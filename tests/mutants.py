@@ -1,31 +1,28 @@
 """Grades every mutant of every solution, and lists the survivors: python tests/mutants.py [ID...]
 
 A survivor is a gap in its check, unless it still meets the contract. Those that do are listed in
-tests/harmless_mutants/<lesson>.toml, each with the reason.
+the lesson's known_answers/harmless_mutants.toml, each with the reason.
 """
 
 import sys
 import tomllib
 from collections import Counter
-from pathlib import Path
 
 from autograder.building.source import solved_notebook
-from autograder.checking.catalogue import coding_modules
+from autograder.notebooks.cells import answer_id
 from autograder.running.child import Limits
 from autograder.running.launchers import fastest_launcher
-from memorylab.notebooks.cells import answer_id
-from memorylab.notebooks.lessons import all_lessons
 from support.answers import grade_alone
+from support.course import COURSE
 from support.mutation import mutants
 
-HARMLESS = Path(__file__).with_name("harmless_mutants")
 LIMITS = Limits(cpu_seconds=4, wall_seconds=15)
 
 
 def try_lesson(lesson, exercise_ids):
-    path = HARMLESS / f"{lesson.name}.toml"
+    path = lesson.folder / "known_answers" / "harmless_mutants.toml"
     harmless = tomllib.loads(path.read_text("utf-8")) if path.exists() else {}
-    sources = {answer_id(cell): cell.source for cell in solved_notebook(lesson.name).cells}
+    sources = {answer_id(cell): cell.source for cell in solved_notebook(lesson).cells}
     total = Counter()
     with fastest_launcher([lesson]) as launcher:
         for exercise_id in exercise_ids:
@@ -52,8 +49,8 @@ def try_lesson(lesson, exercise_ids):
 
 def main(wanted):
     total = Counter()
-    for lesson in all_lessons():
-        coding = [found for found in lesson.exercise_ids if found in coding_modules()]
+    for lesson in COURSE.lessons:
+        coding = [found for found in lesson.exercise_ids if found in lesson.coding_ids]
         if chosen := [e for e in coding if not wanted or {e, lesson.number} & wanted]:
             total += try_lesson(lesson, chosen)
     breaking = total["caught"] + total["survived"]

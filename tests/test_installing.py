@@ -18,8 +18,8 @@ from uv import find_uv_bin
 from autograder.classroom.gradescope.bundle import installed_versions
 from memorylab import installing
 from memorylab.launcher import doctor
-from memorylab.notebooks.lessons import find_lesson
 from memorylab.paths import ROOT
+from support.course import COURSE
 from support.notebooks import save, solved
 
 # Loaded by every interpreter that the test starts, the grader's workers included.
@@ -73,7 +73,7 @@ def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
     assert Path(root.strip()).is_relative_to(installed)
     folder = tmp_path / "Kursus saya é"
     python("-m", "memorylab", "update", folder)
-    lessons = [find_lesson(number) for number in ("01", "07", "13")]
+    lessons = [COURSE.lesson(number) for number in ("01", "07", "13")]
     assert all((folder / lesson.path.name).exists() for lesson in lessons)
 
     exiting = "import os\ndef conversation_cost(messages, price): os._exit(1)"
@@ -178,6 +178,6 @@ def test_a_program_is_looked_for_in_this_environment_and_then_on_the_path(tmp_pa
 
 
 def test_gradescope_gets_a_pin_for_the_whole_tree_and_nothing_else():
-    pinned = {pin.partition("==")[0] for pin in installed_versions()}
+    pinned = {pin.partition("==")[0] for pin in installed_versions("memory-lab")}
     assert {"openai", "pydantic-core", "psycopg-binary", "httptools"} <= pinned
     assert not {"memory-lab", "ruff", "langchain"} & pinned

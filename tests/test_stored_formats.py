@@ -14,15 +14,15 @@ from click.testing import CliRunner
 from nbgrader.api import Gradebook
 
 from autograder.cli import main as autograder
+from autograder.notebooks.cells import is_course_cell
+from autograder.notebooks.files import read_notebook
+from autograder.notebooks.merging import merge
+from autograder.notebooks.repair import repair
 from memorylab import SYSTEM_PROMPT, ThreeLayerMemory, assistant, text_of, user
 from memorylab.cli import main as memorylab
 from memorylab.layers.journal import Journal
-from memorylab.notebooks.cells import is_course_cell
-from memorylab.notebooks.files import read_notebook
-from memorylab.notebooks.lessons import find_lesson
-from memorylab.notebooks.merging import merge
-from memorylab.notebooks.repair import repair
 from support.classes import needs_sandbox
+from support.course import COURSE
 
 STORED = Path(__file__).parent / "fixtures" / "format_1"
 EXPECTED = json.loads((STORED / "expected.json").read_text(encoding="utf-8"))
@@ -63,7 +63,7 @@ def test_updating_keeps_the_answers_and_the_added_cells(folder):
 
 
 def test_the_old_text_of_a_lesson_is_not_taken_for_the_learners():
-    master, old = find_lesson("3").master, read_notebook(STORED / "lesson.ipynb")
+    master, old = COURSE.lesson("3").master, read_notebook(STORED / "lesson.ipynb")
     course_text = [cell["source"] for cell in master["cells"] if is_course_cell(cell)]
     merged = merge(old, master)["cells"]
     assert [cell["source"] for cell in merged if is_course_cell(cell)] == course_text
@@ -77,7 +77,7 @@ def test_the_course_resumes_after_the_lesson_that_was_finished(folder, monkeypat
     monkeypatch.chdir(folder)
     os.utime(folder / ".memorylab" / "03_window.json", (0, 0))  # lesson 02 was worked on last
     run(memorylab, "start", folder)
-    assert f"--LabApp.default_url=/lab/tree/{find_lesson('3').path.name}" in opened
+    assert f"--LabApp.default_url=/lab/tree/{COURSE.lesson('3').path.name}" in opened
 
 
 def test_progress_keeps_its_verdicts_and_counts_on_from_its_hints(folder):

@@ -1,1 +1,1 @@
-"""Generates the lessons, their stills and the worked pieces from solutions/."""
+"""Generates the lessons, their stills and the exported pieces from their source."""

@@ -1,44 +1,33 @@
-"""`autograder build`: everything that is generated from solutions/."""
+"""`autograder build`: everything that is generated from a lesson's source."""
 
 import hashlib
 import json
-from collections.abc import Iterable
 from pathlib import Path
 
+from autograder.building.exports import exported_modules
 from autograder.building.lessons import learner_notebook
-from autograder.building.source import solution_path, solved_notebook, with_ids
+from autograder.building.source import solved_notebook, with_ids
 from autograder.building.stills import redraw_stills
-from autograder.building.worked import worked_modules
-from memorylab.errors import BadInput
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.editions import outlived, recorded
-from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
-from memorylab.paths import LESSONS, SOLUTIONS
+from autograder.course import Lesson
+from autograder.errors import BadInput
+from autograder.notebooks.cells import Notebook
+from autograder.notebooks.editions import outlived, recorded
+from autograder.notebooks.files import notebook_text, read_notebook, write_whole
 
 
-def lesson_names(numbers: Iterable[str] = ()) -> list[str]:
-    names = [path.stem for path in sorted(SOLUTIONS.glob("[0-9]*.py"))]
-    wanted = tuple(number.zfill(2) for number in numbers)
-    for number in wanted:
-        if not any(name.startswith(number) for name in names):
-            raise BadInput(f"solutions/ has no lesson {number}.")
-    return [name for name in names if name.startswith(wanted or "")]
-
-
-def generated_files(lesson_name: str) -> dict[Path, str]:
-    solved = solved_notebook(lesson_name)
+def generated_files(lesson: Lesson) -> dict[Path, str]:
+    solved = solved_notebook(lesson)
     notebook = learner_notebook(solved)
-    notebook.metadata.memorylab.fingerprint = _fingerprint(notebook)
-    source = solution_path(lesson_name)
-    editions = source.with_suffix(".editions")
+    lesson.course.stamp(notebook)["fingerprint"] = _fingerprint(notebook)
+    editions = lesson.source.with_suffix(".editions")
     record = recorded(editions.read_text(encoding="utf-8") if editions.exists() else "", notebook)
     if earlier := outlived(record, notebook):
-        notebook.metadata.memorylab.earlier = earlier
+        notebook.metadata.autograder = {"earlier": earlier}
     return {
         editions: record,
-        source: with_ids(source.read_text(encoding="utf-8")),
-        LESSONS / f"{lesson_name}.ipynb": notebook_text(notebook),
-    } | worked_modules(solved)
+        lesson.source: with_ids(lesson.source.read_text(encoding="utf-8")),
+        lesson.path: notebook_text(notebook),
+    } | exported_modules(solved, lesson)
 
 
 def stale(files: dict[Path, str]) -> dict[Path, str]:
@@ -49,19 +38,19 @@ def stale(files: dict[Path, str]) -> dict[Path, str]:
     }
 
 
-def build(lesson_name: str, *, pictures: bool = False) -> list[Path]:
+def build(lesson: Lesson, *, pictures: bool = False) -> list[Path]:
     """Write whatever is out of date, and say what that was."""
-    written = _write(generated_files(lesson_name))
+    written = _write(generated_files(lesson), lesson)
     if pictures:  # after the first pass, because running a lesson needs its master
-        written += _write(redraw_stills(solved_notebook(lesson_name)))
-        written += _write(generated_files(lesson_name))
+        written += _write(redraw_stills(solved_notebook(lesson), lesson), lesson)
+        written += _write(generated_files(lesson), lesson)
     return list(dict.fromkeys(written))
 
 
-def _write(files: dict[Path, str]) -> list[Path]:
+def _write(files: dict[Path, str], lesson: Lesson) -> list[Path]:
     changed = stale(files)
     for path in changed:
-        if path.suffix == ".ipynb" and path.exists() and _was_edited(read_notebook(path)):
+        if path.suffix == ".ipynb" and path.exists() and _was_edited(read_notebook(path), lesson):
             raise BadInput(f"{path} has been answered or edited. Move it away, then build again.")
     for path, text in changed.items():
         write_whole(path, text)
@@ -73,7 +62,5 @@ def _fingerprint(notebook: Notebook) -> str:
     return hashlib.sha256(json.dumps(sources).encode()).hexdigest()[:16]
 
 
-def _was_edited(notebook: Notebook) -> bool:
-    return bool(
-        notebook["metadata"].get("memorylab", {}).get("fingerprint") != _fingerprint(notebook)
-    )
+def _was_edited(notebook: Notebook, lesson: Lesson) -> bool:
+    return lesson.course.stamp(notebook).get("fingerprint") != _fingerprint(notebook)

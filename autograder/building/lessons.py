@@ -6,8 +6,8 @@ from copy import deepcopy
 from nbformat import NotebookNode
 from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions, ComputeChecksums, LockCells
 
-from autograder.checking.catalogue import find_exercise
-from memorylab.notebooks.cells import answer_id
+from autograder.manifest import QUESTIONS
+from autograder.notebooks.cells import answer_id
 
 _CLASS_BODY_STUB = re.compile(r"^    # YOUR CODE HERE\n    raise NotImplementedError\(\)", re.M)
 
@@ -29,7 +29,8 @@ class ClearAnswers(ClearSolutions):
         self, cell: NotebookNode, resources: dict[str, object], cell_index: int
     ) -> tuple[NotebookNode, dict[str, object]]:
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
-        if (exercise_id := answer_id(cell)) and find_exercise(exercise_id).part == "concept":
+        exercise_id, part = answer_id(cell), cell.metadata.get("autograder", {}).get("part")
+        if part == QUESTIONS:
             cell.source = f"{exercise_id} = ...  # your answer"
         elif exercise_id and not re.search(r"^def ", cell.source, re.MULTILINE):
             cell.source = _CLASS_BODY_STUB.sub("    ...  # YOUR CODE HERE", cell.source)

@@ -1,47 +1,40 @@
-"""Reads a file of solutions/ as an nbgrader source notebook: solved, with ids and points."""
+"""Reads a lesson's source as an nbgrader source notebook: solved, with ids and points."""
 
 import re
-from pathlib import Path
 
 import jupytext
 from nbformat import NotebookNode
 
 from autograder.building.stills import embed_stills
-from autograder.checking.catalogue import find_exercise
-from memorylab.errors import BadInput
-from memorylab.notebooks.cells import CHECK_ID_PREFIX, COURSE_ID_PREFIX, answer_id, check_id
-from memorylab.notebooks.editions import first_id
-from memorylab.notebooks.lessons import lesson_of
-from memorylab.paths import SOLUTIONS
+from autograder.course import Lesson
+from autograder.errors import BadInput
+from autograder.notebooks.cells import CHECK_ID_PREFIX, COURSE_ID_PREFIX, answer_id, check_id
+from autograder.notebooks.editions import first_id
 
 FORMAT = 1
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
-def solution_path(lesson_name: str) -> Path:
-    return SOLUTIONS / f"{lesson_name}.py"
-
-
-def solved_notebook(lesson_name: str) -> NotebookNode:
-    notebook: NotebookNode = jupytext.read(solution_path(lesson_name), fmt="py:percent")
+def solved_notebook(lesson: Lesson) -> NotebookNode:
+    notebook: NotebookNode = jupytext.read(lesson.source, fmt="py:percent")
     ids: set[str] = set()
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in _AUTHORED if key in cell.metadata}
-        _identify(cell)
+        _identify(cell, lesson)
         if cell.id in ids:
-            raise BadInput(f"In {lesson_name}, two cells have the id {cell.id!r}.")
+            raise BadInput(f"In {lesson.name}, two cells have the id {cell.id!r}.")
         ids.add(cell.id)
     answers = [found for cell in notebook.cells if (found := answer_id(cell))]
     if answers != [found for cell in notebook.cells if (found := check_id(cell))]:
-        raise BadInput(f"In {lesson_name}, each answer cell needs one `check(...)` cell after it.")
+        raise BadInput(f"In {lesson.name}, each answer cell needs one `check(...)` cell after it.")
     title = re.match(r"# \d+\W+(.+)", notebook.cells[0].source)
     if not title:
-        raise BadInput(f"{lesson_name} must open with a heading such as `# 03. Window memory`.")
-    embed_stills(notebook)
+        raise BadInput(f"{lesson.name} must open with a heading such as `# 01. The title`.")
+    embed_stills(notebook, lesson)
     notebook.nbformat_minor = 5
     notebook.metadata = {
         "kernelspec": _KERNEL,
-        "memorylab": {"format": FORMAT, "lesson": lesson_name, "title": title[1]},
+        lesson.course.manifest.id: {"format": FORMAT, "lesson": lesson.name, "title": title[1]},
     }
     return notebook
 
@@ -64,8 +57,8 @@ def with_ids(source: str) -> str:
     return re.sub(r"^# %%( .*)?$", identify, source, flags=re.MULTILINE)
 
 
-def solved_answer(exercise_id: str) -> str:
-    cells = solved_notebook(lesson_of(exercise_id).name).cells
+def solved_answer(lesson: Lesson, exercise_id: str) -> str:
+    cells = solved_notebook(lesson).cells
     return without_markers(next(cell.source for cell in cells if answer_id(cell) == exercise_id))
 
 
@@ -81,14 +74,15 @@ def _checked_exercise(cell: NotebookNode) -> str | None:
     return call[1] if call else None
 
 
-def _identify(cell: NotebookNode) -> None:
+def _identify(cell: NotebookNode, lesson: Lesson) -> None:
     if exercise_id := cell.metadata.pop("answer", None):
         cell.id = exercise_id
-        cell.metadata.memorylab = {"defines": find_exercise(exercise_id).name}
+        exercise = lesson.exercise(exercise_id)
+        cell.metadata.autograder = {"defines": exercise.name, "part": exercise.part}
         cell.metadata.nbgrader = _nbgrader(cell.id) | {"solution": True}
     elif checked := _checked_exercise(cell):
         cell.id = CHECK_ID_PREFIX + checked
-        points = find_exercise(checked).points
+        points = lesson.exercise(checked).points
         cell.metadata.nbgrader = _nbgrader(cell.id) | {
             "grade": True,
             "locked": True,

@@ -9,25 +9,23 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from memorylab.errors import BadInput
-from memorylab.paths import SOLUTIONS
-
-STILLS = SOLUTIONS / "stills"
+from autograder.course import Lesson
+from autograder.errors import BadInput
 
 
-def still_path(cell: NotebookNode) -> Path:
-    return STILLS / f"{cell.metadata.still}.svg"
+def still_path(cell: NotebookNode, lesson: Lesson) -> Path:
+    return lesson.folder / "stills" / f"{cell.metadata.still}.svg"
 
 
-def embed_stills(notebook: NotebookNode) -> None:
+def embed_stills(notebook: NotebookNode, lesson: Lesson) -> None:
     """Put each widget's still at the top of the text cell below it, inside the notebook."""
     for cell, below in pairwise(notebook.cells):
         if "still" not in cell.metadata:
             continue
         if below.cell_type != "markdown":
             raise BadInput(f"The widget {cell.metadata.still} needs a text cell below it.")
-        if still_path(cell).exists():
-            svg = still_path(cell).read_text(encoding="utf-8")
+        if still_path(cell, lesson).exists():
+            svg = still_path(cell, lesson).read_text(encoding="utf-8")
             label = html.unescape(re.findall(r'aria-label="([^"]*)"', svg)[0])
             alt = re.sub(r"[\[\]$`*_<>\\]", "", label)
             data = base64.b64encode(svg.encode()).decode()
@@ -45,7 +43,7 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     return client.execute()
 
 
-def stills_of(executed: NotebookNode) -> dict[Path, str]:
+def stills_of(executed: NotebookNode, lesson: Lesson) -> dict[Path, str]:
     stills = {}
     for cell in executed.cells:
         if "still" in cell.metadata:
@@ -56,10 +54,10 @@ def stills_of(executed: NotebookNode) -> dict[Path, str]:
             ]
             if not drawn:
                 raise BadInput(f"The widget {cell.metadata.still} drew nothing.")
-            stills[still_path(cell)] = drawn[-1] + "\n"
+            stills[still_path(cell, lesson)] = drawn[-1] + "\n"
     return stills
 
 
-def redraw_stills(solved: NotebookNode) -> dict[Path, str]:
+def redraw_stills(solved: NotebookNode, lesson: Lesson) -> dict[Path, str]:
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        return stills_of(execute(solved, Path(folder)))
+        return stills_of(execute(solved, Path(folder)), lesson)

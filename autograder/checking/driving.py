@@ -15,8 +15,6 @@ from unittest import mock
 from pydantic import BaseModel
 
 from autograder.checking.exercise import Given
-from memorylab.embeddings import practice_vectors
-from memorylab.model.client import practice_only
 
 PRINTED_LIMIT = 1500
 
@@ -24,13 +22,13 @@ PRINTED_LIMIT = 1500
 class Outcome(BaseModel):
     """What happened in one case. A trace is a list of these."""
 
-    kind: Literal["returned", "misfit", "crashed", "unwritten", "borrowed", "undefined"]
+    kind: Literal["returned", "wrong_result", "crashed", "unwritten", "borrowed", "undefined"]
     seen: Any = None
     detail: str = ""
     printed: str = ""
 
 
-class Misfit(Exception):
+class WrongResult(Exception):
     """Raised by a driver when an answer returns the wrong kind of thing. Says what, in full."""
 
 
@@ -54,7 +52,9 @@ def _plain(value: Any) -> object:
         return value.model_dump(mode="json", exclude_none=True)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
-    raise Misfit(f"The result holds {brief(value)}, which is not plain data that JSON can carry.")
+    raise WrongResult(
+        f"The result holds {brief(value)}, which is not plain data that JSON can carry."
+    )
 
 
 def drive_cases(
@@ -67,7 +67,7 @@ def drive_cases(
     """Run `namespace[name]` on each case."""
     if name not in namespace:
         return [Outcome(kind="undefined") for _ in givens]
-    with practice_vectors(), practice_only(), _forbidden(off_limits):
+    with _forbidden(off_limits):
         return [_drive_one(drive, namespace[name], given) for given in givens]
 
 
@@ -78,8 +78,8 @@ def _drive_one(drive: Callable[..., Any], answer: Any, given: Given) -> Outcome:
             outcome = Outcome(kind="returned", seen=snapshot(drive(answer, **snapshot(given))))
     except NotImplementedError as error:
         outcome = Outcome(kind="unwritten", detail=_learner_frames(error)[-1].name)
-    except Misfit as error:
-        outcome = Outcome(kind="misfit", detail=str(error))
+    except WrongResult as error:
+        outcome = Outcome(kind="wrong_result", detail=str(error))
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() in an answer is a crash like any other

@@ -1,11 +1,11 @@
 """What an exercise is made of: seeded cases, a driver, rules and hints."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 from random import Random
-from typing import Any, Literal
+from typing import Any
 
-Part = Literal["concept", "practical", "capstone"]
 Given = dict[str, Any]
 
 
@@ -14,6 +14,8 @@ class Case:
     kind: str  # what it probes; a rule picks its cases by this
     call: str  # the situation in the learner's terms; feedback opens with it
     given: Given  # plain JSON; `drive` receives it as keyword arguments
+    # Smaller cases, the smallest first. Feedback shows the last one that fails in the same way.
+    simpler: Callable[[], Iterable[Case]] | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,11 @@ class Rule:
     if_crash: str = ""
     weight: int = 1
 
+    @property
+    def id(self) -> str:
+        """The same in every language."""
+        return "_".join(re.findall(r"\w+", self.name.lower()))
+
 
 def rule(
     name: str, *on: str, guard: bool = False, if_crash: str = "", weight: int = 1
@@ -58,10 +65,11 @@ class Exercise:
     title: str
     points: int
     cases: Callable[[Random], list[Case]]
-    drive: Callable[..., Any]  # (answer, **given) -> plain data; the only step that runs the answer
+    # (answer, **given) -> plain data, of the type that it is annotated to return.
+    drive: Callable[..., Any]  # the only step that runs the answer
     rules: tuple[Rule, ...]  # the most basic first: its failure is the one shown
     hints: tuple[str, ...]
-    part: Part = "practical"
+    part: str = "practical"  # a key of `parts` in course.toml
     off_limits: tuple[str, ...] = ()  # "module:name" of the course's own versions of the answer
     needs: tuple[str, ...] = ()  # servers; `drive` also receives `<name>_url` for each
     warm_up: Callable[[], object] | None = None  # slow imports, kept off the learner's clock

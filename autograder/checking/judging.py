@@ -1,17 +1,26 @@
 """Applies an exercise's rules to a trace. No learner code runs here."""
 
+import time
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from random import Random
 
-from autograder.checking.driving import Outcome, brief
+from autograder.checking.driving import Outcome
 from autograder.checking.exercise import Case, Exercise, Failure, Given, Rule
+from autograder.checking.traces import of_declared_shape
 from autograder.checking.verdict import RuleResult, Verdict, readable, verdict_on
-from memorylab.errors import Unavailable
+from autograder.errors import Unavailable
+from autograder.hooks import Hooks
+from autograder.language import _, current_language
+from autograder.manifest import QUESTIONS
 
 FIXED_SEED = 0
+# The search for a simpler failing case changes the feedback alone, never the points.
+SIMPLIFYING_SECONDS = 0.4
+_CANDIDATES_A_ROUND = 200
 
 
 @dataclass(frozen=True)
@@ -21,31 +30,48 @@ class _Run:
     outcome: Outcome
 
 
+type _Runner = Callable[[list[tuple[int, Case]]], list[_Run]]
+
+
+class _BrokenRule(Exception):
+    """A rule raised on a trace of the declared shape, which is the course's fault."""
+
+
 def examine(
-    exercise: Exercise, drive: Callable[[list[Given]], list[Outcome]], seeds: Sequence[int]
+    exercise: Exercise,
+    drive: Callable[[list[Given]], list[Outcome]],
+    seeds: Sequence[int],
+    hooks: Hooks,
 ) -> Verdict:
     """Check one exercise. `drive` runs the answer on the cases, in this process or another."""
-    cases = [(seeds[0], case) for case in _cases(exercise, seeds[0])]
+    cases = [(seeds[0], case) for case in _cases(exercise, seeds[0], current_language())]
     for seed in seeds[1:]:
-        cases += [(seed, case) for case in _fresh_cases(exercise, seed, [c for _, c in cases])]
+        cases += [(seed, case) for case in _fresh_cases(exercise, seed, [c for _s, c in cases])]
     try:
         with ExitStack() as servers:
-            urls = {f"{name}_url": _open(name, servers) for name in exercise.needs}
-            trace = drive([case.given | urls for _, case in cases])
-    except Unavailable as error:
+            urls = {f"{n}_url": servers.enter_context(hooks.open_server(n)) for n in exercise.needs}
+
+            def run(cases: list[tuple[int, Case]]) -> list[_Run]:
+                trace = drive([case.given | urls for _seed, case in cases])
+                return [
+                    _Run(seed, case, of_declared_shape(exercise, outcome))
+                    for (seed, case), outcome in zip(cases, trace, strict=True)
+                ]
+
+            runs = run(cases)
+            return _unjudgeable(exercise, [r.outcome for r in runs]) or _judge(exercise, runs, run)
+    except (Unavailable, _BrokenRule) as error:
         return verdict_on(exercise, "not_graded", str(error))
-    runs = [_Run(seed, case, outcome) for (seed, case), outcome in zip(cases, trace, strict=True)]
-    return _unjudgeable(exercise, trace) or _judge(exercise, runs)
 
 
 @lru_cache(maxsize=256)
-def _cases(exercise: Exercise, seed: int) -> list[Case]:
+def _cases(exercise: Exercise, seed: int, language: str) -> list[Case]:
     return exercise.cases(Random(seed))
 
 
 def _fresh_cases(exercise: Exercise, seed: int, earlier: list[Case]) -> list[Case]:
     """A further seed is there to defeat hard-coding, for which one new case a rule is enough."""
-    new = [case for case in _cases(exercise, seed) if case not in earlier]
+    new = [case for case in _cases(exercise, seed, current_language()) if case not in earlier]
     needed = [
         next((case for case in new if case.kind in rule.on or not rule.on), None)
         for rule in exercise.rules
@@ -53,49 +79,48 @@ def _fresh_cases(exercise: Exercise, seed: int, earlier: list[Case]) -> list[Cas
     return [case for case in new if case in needed]
 
 
-def _open(server: str, stack: ExitStack) -> str:
-    from memorylab.servers import workspace
-
-    return stack.enter_context(workspace(server))
-
-
 def _unjudgeable(exercise: Exercise, trace: list[Outcome]) -> Verdict | None:
-    kinds = {outcome.kind for outcome in trace}
+    kinds, name = {outcome.kind for outcome in trace}, exercise.name
     if "borrowed" in kinds:
-        message = (
-            f"This hands in the course's own `{exercise.name}`, which earns nothing. "
-            "That one is there for later lessons: write yours here."
+        message = _(
+            t"This hands in the course's own `{name}`, which earns nothing. "
+            t"That one is there for later lessons: write yours here."
         )
         return verdict_on(exercise, "failed", message)
     if "undefined" in kinds:
-        message = f"`{exercise.name}` is not defined. Run your answer cell, and keep that name."
+        message = _(t"`{name}` is not defined. Run your answer cell, and keep that name.")
         return verdict_on(exercise, "not_attempted", message)
     if kinds == {"unwritten"}:
-        todo = (
-            "Replace `...` with your answer"
-            if exercise.part == "concept"
-            else f"Write your code in `{trace[0].detail}` in place of `raise NotImplementedError()`"
+        function = trace[0].detail
+        message = (
+            _("Replace `...` with your answer, then run that cell and this one.")
+            if exercise.part == QUESTIONS
+            else _(
+                t"Write your code in `{function}` in place of `raise NotImplementedError()`, "
+                t"then run that cell and this one."
+            )
         )
-        return verdict_on(exercise, "not_attempted", f"{todo}, then run that cell and this one.")
+        return verdict_on(exercise, "not_attempted", message)
     return None
 
 
-def _judge(exercise: Exercise, runs: list[_Run]) -> Verdict:
+def _judge(exercise: Exercise, runs: list[_Run], runner: _Runner) -> Verdict:
     named = {kind for rule in exercise.rules for kind in rule.on}
     verdict = verdict_on(exercise, "failed")
+    deadline = time.monotonic() + SIMPLIFYING_SECONDS
     for rule in exercise.rules:
         found = _first_failure(rule, runs, named)
+        verdict.rules.append(result := RuleResult(id=rule.id, name=_(rule.name), held=not found))
         if found is None:
-            verdict.rules.append(RuleResult(name=rule.name, held=True))
             continue
-        run, failure = found
-        message = readable(f"{run.case.call} {failure.message}".strip())
+        run, failure = _simplest(rule, *found, runner, deadline)
+        result.message = readable(f"{run.case.call} {failure.message}".strip())
         if run.seed != FIXED_SEED:
-            message += f' Replay it with `check("{exercise.id}", seed={run.seed})`.'
-        verdict.rules.append(RuleResult(name=rule.name, held=False, message=message))
+            call = f'check("{exercise.id}", seed={run.seed})'
+            result.message += " " + _(t"Replay it with `{call}`.")
         verdict.printed = verdict.printed or readable(run.outcome.printed)
         if failure.draw and not verdict.picture:
-            verdict.picture = readable(failure.draw(), limit=1_000_000)
+            verdict.picture = readable(_in_rule(rule, failure.draw), limit=1_000_000)
         if run.outcome.kind == "crashed":
             verdict.status = "error"
 
@@ -104,7 +129,7 @@ def _judge(exercise: Exercise, runs: list[_Run]) -> Verdict:
         share = sum(rule.weight for rule in held) / sum(rule.weight for rule in exercise.rules)
         verdict.points = round(exercise.points * share, 2)
     if len(held) == len(exercise.rules):
-        verdict.status, verdict.message = "passed", exercise.explanation
+        verdict.status, verdict.message = "passed", _(exercise.explanation)
     return verdict
 
 
@@ -120,20 +145,47 @@ def _first_failure(rule: Rule, runs: list[_Run], named: set[str]) -> tuple[_Run,
     return None
 
 
+def _simplest(
+    rule: Rule, run: _Run, failure: Failure, runner: _Runner, deadline: float
+) -> tuple[_Run, Failure]:
+    """Cut a failing case down, for as long as a simpler one fails the rule in the same way."""
+    while run.case.simpler:
+        for case in islice(run.case.simpler(), _CANDIDATES_A_ROUND):
+            if time.monotonic() > deadline:
+                return run, failure
+            [tried] = runner([(run.seed, case)])
+            if tried.outcome.kind == run.outcome.kind and (again := _apply(rule, tried)):
+                run, failure = tried, again
+                break
+        else:
+            break
+    return run, failure
+
+
 def _apply(rule: Rule, run: _Run) -> Failure | None:
     outcome = run.outcome
-    if outcome.kind == "misfit":
+    if outcome.kind == "wrong_result":
         return Failure(outcome.detail)
     if outcome.kind == "unwritten":
-        return Failure(f"`{outcome.detail}` still raises NotImplementedError.")
+        function = outcome.detail
+        return Failure(_(t"`{function}` still raises NotImplementedError."))
     if outcome.kind != "returned":
-        advice = rule.if_crash
-        if outcome.detail.startswith("NameError"):
-            advice = "Is it spelt right, and defined above the check?"
-        return Failure(f"Your code raised {outcome.detail.rstrip('.')}. {advice}".strip())
-    try:
-        finding = rule.judge(run.case.given, outcome.seen)
-    except TypeError, LookupError, AttributeError, ValueError, ArithmeticError, RecursionError:
-        # The trace comes from the learner's process, so it can have any shape at all.
-        return Failure(f"The result is not of the shape asked for: {brief(outcome.seen)}.")
+        error, advice = outcome.detail.rstrip("."), _(rule.if_crash)
+        if error.startswith(NameError.__name__):
+            advice = _("Is it spelt right, and defined above the check?")
+        return Failure(f"{_(t'Your code raised {error}.')} {advice}".strip())
+    finding = _in_rule(rule, lambda: rule.judge(run.case.given, outcome.seen))
     return Failure(finding) if isinstance(finding, str) else finding
+
+
+def _in_rule[T](rule: Rule, step: Callable[[], T]) -> T:
+    try:
+        return step()
+    except Exception as fault:
+        name, error = _(rule.name), repr(fault)
+        raise _BrokenRule(
+            _(
+                t"The check's own rule “{name}” failed with {error}. That is a fault of the "
+                t"course, not of your answer. Please report it."
+            )
+        ) from fault

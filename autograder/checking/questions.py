@@ -1,17 +1,17 @@
-"""Concept questions: exercises whose answer is a value. Their keys are in autograder/questions/."""
+"""Concept questions: exercises whose answer is a value. Their keys are in a lesson's keys.toml."""
 
 import ast
 import math
 import tomllib
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Case, Exercise, Given, Rule
+from autograder.manifest import QUESTIONS
 
-KEYS = Path(__file__).parent.parent / "questions"
+KEYS_FILE = "keys.toml"
 
 
 def read_answer(answer: object) -> object:
@@ -21,13 +21,10 @@ def read_answer(answer: object) -> object:
     return answer
 
 
-@cache
-def questions() -> dict[str, Exercise]:
-    return {
-        question_id: _question(question_id, **key)
-        for path in sorted(KEYS.glob("*.toml"))
-        for question_id, key in tomllib.loads(path.read_text(encoding="utf-8")).items()
-    }
+def read_questions(folder: Path) -> dict[str, Exercise]:
+    path = folder / KEYS_FILE
+    keys = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
+    return {question_id: _question(question_id, **key) for question_id, key in keys.items()}
 
 
 def _question(
@@ -58,7 +55,7 @@ def _question(
         drive=read_answer,
         rules=(Rule("your answer", judge),),
         hints=(hint,),
-        part="concept",
+        part=QUESTIONS,
         explanation=why,
     )
 

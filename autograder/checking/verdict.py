@@ -4,12 +4,14 @@ from typing import Literal
 
 from pydantic import BaseModel
 
-from autograder.checking.exercise import Exercise, Part
+from autograder.checking.exercise import Exercise
+from autograder.language import _
 
 Status = Literal["passed", "failed", "not_attempted", "error", "timeout", "not_graded"]
 
 
 class RuleResult(BaseModel):
+    id: str = ""
     name: str
     held: bool
     message: str = ""
@@ -18,7 +20,7 @@ class RuleResult(BaseModel):
 class Verdict(BaseModel):
     id: str
     title: str
-    part: Part
+    part: str
     status: Status
     points: float = 0
     max_points: float
@@ -39,7 +41,7 @@ def verdict_on(exercise: Exercise, status: Status, message: str = "") -> Verdict
     """A verdict that earns nothing."""
     return Verdict(
         id=exercise.id,
-        title=exercise.title,
+        title=_(exercise.title),
         part=exercise.part,
         status=status,
         max_points=exercise.points,

@@ -9,8 +9,8 @@ import click
 from autograder.classroom.grading.command import grade
 
 if TYPE_CHECKING:
-    from autograder.classroom.course import Course
-    from memorylab.notebooks.lessons import Lesson
+    from autograder.classroom.folder import Classroom
+    from autograder.course import Lesson
 
 _COURSE = click.argument("folder", metavar="COURSE", type=Path)
 _COVERED = click.option(
@@ -24,17 +24,17 @@ _SHEET = click.option(
 
 
 @click.group("class")
-def classroom() -> None:
+def commands() -> None:
     """Run a class: from the LMS's download to a grade file that it accepts."""
 
 
-classroom.add_command(grade)
+commands.add_command(grade)
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @click.option("--lessons", metavar="LIST", help="Such as 3 or 1-4,7. Default: all.")
-@click.option("--weights", metavar="Q,P,C", help="Questions, practical, capstone: 40,35,25.")
+@click.option("--weights", metavar="LIST", help="One for each part of the score, such as 40,35,25.")
 @click.option(
     "--due",
     multiple=True,
@@ -45,23 +45,25 @@ classroom.add_command(grade)
 @click.option(
     "--late-penalty", type=float, metavar="PERCENT", help="For each day begun. Default: none."
 )
-@click.option("--install", metavar="COMMAND", help="How students install Memory Lab.")
+@click.option("--install", metavar="COMMAND", help="How students install the course.")
 def init(folder: Path, **options: Any) -> None:
     """Make an nbgrader course with handouts, or change its settings. Nothing is lost."""
     from autograder.classroom.preparing.choices import Choices
     from autograder.classroom.preparing.creating import create_course
 
-    course, notes = create_course(folder, Choices(**options))
+    classroom, notes = create_course(folder, Choices(**options))
     for note in notes:
         click.echo(note)
-    for lesson in course.lessons:
-        due = course.settings.due.get(lesson.name)
-        when = f", due {due.astimezone(course.settings.timezone):%Y-%m-%d %H:%M %Z}" if due else ""
+    for lesson in classroom.lessons:
+        due = classroom.settings.due.get(lesson.name)
+        when = (
+            f", due {due.astimezone(classroom.settings.timezone):%Y-%m-%d %H:%M %Z}" if due else ""
+        )
         click.echo(f"{lesson.number} {lesson.title}{when}")
     click.echo(f"Give students what is in {folder / 'release'}, and keep the rest private.")
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @click.argument("download", metavar="FILE", type=Path)
 @_SHEET
@@ -74,9 +76,9 @@ def collect(
     from autograder.classroom.lms import collecting
     from autograder.classroom.lms.sheets import read_sheet
 
-    course, chosen = _open(folder, lessons)
+    classroom, chosen = _open(folder, lessons)
     roster = read_sheet(sheet) if sheet else None
-    done = collecting.collect(course, download, roster, chosen, student)
+    done = collecting.collect(classroom, download, roster, chosen, student)
     for note in done.notes:
         click.echo(note)
     for problem in done.unplaced:
@@ -87,7 +89,7 @@ def collect(
     click.echo(f"Notebooks: {filed}. Students: {len(done.students)}. {_over(done.lessons)}")
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @click.argument("student")
 @click.option("--days", type=click.FloatRange(0, 1000), required=True, help="0 takes it back.")
@@ -97,13 +99,13 @@ def extend(folder: Path, student: str, days: float, lessons: str | None) -> None
     from autograder.classroom.lateness import grant_extension
     from autograder.classroom.lms.roster import Roster
 
-    course, chosen = _open(folder, lessons)
-    found, covered = Roster.of(course).one_called(student), course.assigned(chosen)
-    grant_extension(course, found, covered, days)
+    classroom, chosen = _open(folder, lessons)
+    found, covered = Roster.of(classroom).one_called(student), classroom.assigned(chosen)
+    grant_extension(classroom, found, covered, days)
     click.echo(f"Extra days for {found}: {days:g}. {_over(covered)}")
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @_SHEET
 @_COVERED
@@ -126,13 +128,13 @@ def export(
 
     if not sheet and any(options.values()):
         raise click.UsageError("--column, --out-of and --zero-missing need --sheet.")
-    course, chosen = _open(folder, lessons)
+    classroom, chosen = _open(folder, lessons)
     done = (
-        exporting.filled_sheet(course, chosen, sheet, **options)
+        exporting.filled_sheet(classroom, chosen, sheet, **options)
         if sheet
-        else exporting.plain_table(course, chosen)
+        else exporting.plain_table(classroom, chosen)
     )
-    path = output or course.export_path(done.file_name)
+    path = output or classroom.export_path(done.file_name)
     if sheet and path.resolve() == sheet.resolve():
         raise click.UsageError("That would overwrite the sheet. Choose another --output.")
     done.table.save(path)
@@ -142,7 +144,7 @@ def export(
     _exit_if_blank(done.blank)
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @_COVERED
 def feedback(folder: Path, lessons: str | None) -> None:
@@ -150,16 +152,16 @@ def feedback(folder: Path, lessons: str | None) -> None:
     from autograder.classroom.lms.scope import lessons_of_assignment
     from autograder.classroom.pages.feedback import write_feedback
 
-    course, chosen = _open(folder, lessons)
-    covered = lessons_of_assignment(course, chosen)
-    done = write_feedback(course, covered)
-    click.echo(f"Pages in {course.root / 'feedback'}: {done.pages}. {_over(covered)}")
+    classroom, chosen = _open(folder, lessons)
+    covered = lessons_of_assignment(classroom, chosen)
+    done = write_feedback(classroom, covered)
+    click.echo(f"Pages in {classroom.root / 'feedback'}: {done.pages}. {_over(covered)}")
     if done.packed:
         click.echo(f"Upload {done.upload} to the LMS. It holds {done.packed} of them.")
     _exit_if_blank(done.blank)
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @click.option("--lessons", metavar="LIST", help="Default: those that anyone has handed in.")
 def report(folder: Path, lessons: str | None) -> None:
@@ -169,7 +171,7 @@ def report(folder: Path, lessons: str | None) -> None:
     click.echo(f"Wrote {write_overview(*_open(folder, lessons))}.")
 
 
-@classroom.command()
+@commands.command()
 @_COURSE
 @click.option(
     "--lessons", metavar="LIST", help="What the assignment covers. Default: all assigned."
@@ -178,19 +180,21 @@ def gradescope(folder: Path, lessons: str | None) -> None:
     """Make the autograder zip for one Gradescope assignment, worth 100 points."""
     from autograder.classroom.gradescope.bundle import write_bundle
 
-    course, chosen = _open(folder, lessons)
-    covered = course.assigned(chosen)
-    click.echo(f"Wrote {write_bundle(course, covered)}. {_over(covered)}")
+    classroom, chosen = _open(folder, lessons)
+    covered = classroom.assigned(chosen)
+    click.echo(f"Wrote {write_bundle(classroom, covered)}. {_over(covered)}")
     click.echo("It holds the course's secret, so give it to Gradescope alone.")
 
 
-def _open(folder: Path, lessons: str | None) -> tuple[Course, list[Lesson]]:
+def _open(folder: Path, lessons: str | None) -> tuple[Classroom, list[Lesson]]:
     """The course, and the lessons that were asked for by name."""
-    from autograder.classroom.course import Course
+    from autograder.classroom.folder import Classroom
     from autograder.classroom.preparing.choices import parse_lessons
 
-    course = Course.open(folder)
-    return course, course.lessons if lessons == "all" else parse_lessons(lessons)
+    classroom = Classroom.open(folder)
+    return classroom, classroom.lessons if lessons == "all" else parse_lessons(
+        classroom.course, lessons
+    )
 
 
 def _over(lessons: list[Lesson]) -> str:

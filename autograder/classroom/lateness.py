@@ -4,10 +4,10 @@ import math
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from autograder.classroom.course import TIMESTAMP_FILE, Course
+from autograder.classroom.folder import TIMESTAMP_FILE, Classroom
 from autograder.classroom.settings import Record
-from memorylab.errors import BadInput
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
+from autograder.errors import BadInput
 
 RECEIPT_FILE = "receipt.json"
 
@@ -45,18 +45,18 @@ def days_begun(overdue: timedelta, extension: float = 0) -> int:
     return max(0, math.ceil(overdue / timedelta(days=1) - extension))
 
 
-def days_late(course: Course, student: str, lesson: Lesson) -> int:
+def days_late(classroom: Classroom, student: str, lesson: Lesson) -> int:
     """Days begun since the student's own deadline. A flag with no time counts as one."""
-    folder = course.submitted(student, lesson)
-    extension = course.settings.extensions.get(student, {}).get(lesson.name, 0)
-    due = course.settings.due.get(lesson.name)
+    folder = classroom.submitted(student, lesson)
+    extension = classroom.settings.extensions.get(student, {}).get(lesson.name, 0)
+    due = classroom.settings.due.get(lesson.name)
     if due and (handed_in := time_handed_in(folder)):
         return days_begun(handed_in - due, extension)
     receipt = receipt_in(folder)
     return int(bool(receipt and receipt.flagged_late and not extension))
 
 
-def grant_extension(course: Course, student: str, lessons: list[Lesson], days: float) -> None:
-    granted = course.settings.extensions.setdefault(student, {})
+def grant_extension(classroom: Classroom, student: str, lessons: list[Lesson], days: float) -> None:
+    granted = classroom.settings.extensions.setdefault(student, {})
     granted.update({lesson.name: days for lesson in lessons})
-    course.save()
+    classroom.save()

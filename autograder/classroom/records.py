@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import starmap
 
-from autograder.classroom.course import COLLECT_FIRST, Course
+from autograder.classroom.folder import COLLECT_FIRST, Classroom
 from autograder.classroom.grading.results import Standing, standings
 from autograder.classroom.lms.roster import Roster
 from autograder.classroom.scoring import StudentReport, student_report
-from memorylab.errors import BadInput
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
+from autograder.errors import BadInput
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,15 @@ class StudentRecord:
         return "missing" if self.missing else "graded"
 
 
-def records(course: Course, lessons: Sequence[Lesson]) -> Iterator[StudentRecord]:
+def records(classroom: Classroom, lessons: Sequence[Lesson]) -> Iterator[StudentRecord]:
     """Refuses at once if nobody has work, or a forgotten `collect` would give everyone zero."""
-    if not any(lesson in lessons for lesson in course.begun()):
+    if not any(lesson in lessons for lesson in classroom.begun()):
         numbers = ", ".join(lesson.number for lesson in lessons)
         raise BadInput(f"No work is in submitted/ for lessons {numbers}. {COLLECT_FIRST}")
-    roster = Roster.of(course)
+    roster = Roster.of(classroom)
 
     def record(student: str, found: list[Standing]) -> StudentRecord:
-        report = student_report(course, student, [standing.graded for standing in found])
+        report = student_report(classroom, student, [standing.graded for standing in found])
         return StudentRecord(student, roster.name_of(student), found, report)
 
-    return starmap(record, standings(course, lessons))
+    return starmap(record, standings(classroom, lessons))

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.lateness import days_late
 from autograder.classroom.settings import Settings
 from autograder.grading.job import GradedLesson
+from autograder.grading.report import Report
 from autograder.grading.score import Score, score
-from autograder.reporting.report import Report
 from autograder.reporting.wording import figure
 
 
@@ -20,7 +20,7 @@ class StudentReport(Report):
 
     @cached_property
     def on_time(self) -> Score:
-        return score(self.verdicts, self.weights)
+        return score(self.verdicts, self.scheme)
 
     @cached_property
     def score(self) -> Score:
@@ -31,7 +31,7 @@ class StudentReport(Report):
             for percent in [self.penalties.get(graded.lesson.name, 0)]
             for verdict in graded.verdicts
         ]
-        return replace(self.on_time, total=score(kept, self.weights).total)
+        return replace(self.on_time, total=score(kept, self.scheme).total)
 
     @property
     def late_penalty(self) -> float:
@@ -62,12 +62,14 @@ class StudentReport(Report):
         }
 
 
-def student_report(course: Course, student: str, lessons: Iterable[GradedLesson]) -> StudentReport:
+def student_report(
+    classroom: Classroom, student: str, lessons: Iterable[GradedLesson]
+) -> StudentReport:
     """Score a student over these lessons, whose verdicts already carry any manual marks."""
     graded = list(lessons)
-    counted = [each.lesson for each in graded] if course.settings.late_penalty else []
-    days = {lesson.name: days_late(course, student, lesson) for lesson in counted}
-    return penalised_report(course.settings, graded, days)
+    counted = [each.lesson for each in graded] if classroom.settings.late_penalty else []
+    days = {lesson.name: days_late(classroom, student, lesson) for lesson in counted}
+    return penalised_report(classroom.settings, graded, days)
 
 
 def penalised_report(

@@ -6,10 +6,9 @@ from zoneinfo import ZoneInfo
 
 from pydantic import AwareDatetime, BaseModel, Field, ValidationError
 
-from autograder.checking.exercise import Part
-from autograder.grading.score import WEIGHTS
-from memorylab.errors import BadInput
-from memorylab.notebooks.files import write_whole
+from autograder.course import current_course
+from autograder.errors import BadInput
+from autograder.notebooks.files import write_whole
 
 Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
@@ -32,7 +31,7 @@ class Record(BaseModel):
 
 class Settings(Record):
     lessons: list[str] = Field(min_length=1)
-    weights: dict[Part, Amount] = dict(WEIGHTS)
+    weights: dict[str, Amount] = Field(default_factory=lambda: current_course().scheme.weights)
     timezone: ZoneInfo  # in which the instructor's LMS shows times
     due: dict[str, AwareDatetime] = {}  # by lesson
     late_penalty: Annotated[Amount, Field(le=100)] = 0  # per cent, for each day begun

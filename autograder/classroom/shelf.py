@@ -4,12 +4,12 @@ import shutil
 from itertools import count
 from pathlib import Path
 
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 
 
-def shelve(course: Course, path: Path) -> Path:
+def shelve(classroom: Classroom, path: Path) -> Path:
     """Copy one of the course's files to the same place under replaced/, and say where."""
-    place = course.root / "replaced" / path.relative_to(course.root)
+    place = classroom.root / "replaced" / path.relative_to(classroom.root)
     place.parent.mkdir(parents=True, exist_ok=True)
     names = (place.with_stem(f"{path.stem} ({number})") for number in count(1))
     return Path(shutil.copy2(path, next(name for name in names if not name.exists())))

@@ -3,16 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from autograder.checking.catalogue import find_exercise
-from autograder.checking.exercise import Part
 from autograder.checking.judging import FIXED_SEED
 from autograder.checking.verdict import Verdict, verdict_on
+from autograder.course import Lesson
+from autograder.notebooks.cells import Notebook
+from autograder.notebooks.repair import repair
 from autograder.running.child import Limits
 from autograder.running.launchers import Launcher
 from autograder.running.replay import Replay
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.lessons import Lesson
-from memorylab.notebooks.repair import repair
 
 DEFAULT_LIMITS = Limits()
 
@@ -37,7 +35,7 @@ class GradedLesson:
         passed = sum(verdict.status == "passed" for verdict in self.verdicts)
         return f"{passed} of {len(self.verdicts)} passed" if self.begun else "not begun"
 
-    def without(self, part: Part) -> GradedLesson:
+    def without(self, part: str) -> GradedLesson:
         return replace(self, verdicts=[v for v in self.verdicts if v.part != part])
 
 
@@ -57,5 +55,7 @@ def grade_notebook(
 
 def missing_lesson(lesson: Lesson) -> GradedLesson:
     message = f"There is no notebook for lesson {lesson.number}."
-    verdicts = [verdict_on(find_exercise(e), "not_attempted", message) for e in lesson.exercise_ids]
+    verdicts = [
+        verdict_on(lesson.exercise(e), "not_attempted", message) for e in lesson.exercise_ids
+    ]
     return GradedLesson(lesson, verdicts, [], lesson.master)

@@ -5,17 +5,16 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 
+from autograder.course import Course, Lesson
+from autograder.errors import BadInput
 from autograder.grading.job import DEFAULT_LIMITS, grade_notebook, missing_lesson
-from autograder.reporting.report import Report
+from autograder.grading.report import Report
+from autograder.notebooks.cells import Notebook
+from autograder.notebooks.files import EARLIER_COPIES, read_notebook
+from autograder.notebooks.repair import has_work
 from autograder.running.child import Limits
 from autograder.running.isolation.sandbox import NoSandbox, Sandbox
 from autograder.running.launchers import Launcher, fastest_launcher
-from memorylab.errors import BadInput
-from memorylab.launcher.folder import EARLIER_COPIES
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.files import read_notebook
-from memorylab.notebooks.lessons import Lesson, all_lessons, recognise
-from memorylab.notebooks.repair import has_work
 
 
 @dataclass(frozen=True)
@@ -26,6 +25,7 @@ class Found:
 
 
 def grade_paths(
+    course: Course,
     paths: Sequence[Path],
     limits: Limits = DEFAULT_LIMITS,
     *,
@@ -36,8 +36,8 @@ def grade_paths(
 
     isolate: use the sandbox. Where there is none, `warn` is told why before any code runs.
     """
-    chosen, notes = find_notebooks(paths)
-    scope = all_lessons()
+    chosen, notes = find_notebooks(course, paths)
+    scope = course.lessons
     if not any(path.is_dir() for path in paths):
         scope = [lesson for lesson in scope if lesson in chosen]
     sandbox = None
@@ -67,34 +67,34 @@ def _working_sandbox(lessons: list[Lesson], private: list[Path]) -> Launcher:
     return sandbox
 
 
-def find_notebooks(paths: Sequence[Path]) -> tuple[dict[Lesson, Found], list[str]]:
+def find_notebooks(course: Course, paths: Sequence[Path]) -> tuple[dict[Lesson, Found], list[str]]:
     """One notebook a lesson, and a note on each file that was passed over."""
     notes: list[str] = []
     copies: dict[Lesson, dict[Path, Found]] = {}
     for path in paths:
-        for found in _in_folder(path, notes) if path.is_dir() else [_read(path)]:
+        for found in _in_folder(course, path, notes) if path.is_dir() else [_read(course, path)]:
             copies.setdefault(found.lesson, {})[found.path.resolve()] = found
     return {lesson: _choose([*same.values()], notes) for lesson, same in copies.items()}, notes
 
 
-def _read(path: Path) -> Found:
+def _read(course: Course, path: Path) -> Found:
     notebook = read_notebook(path)
-    return Found(path, notebook, recognise(notebook, str(path)))
+    return Found(path, notebook, course.recognise(notebook, str(path)))
 
 
-def _in_folder(folder: Path, notes: list[str]) -> list[Found]:
+def _in_folder(course: Course, folder: Path, notes: list[str]) -> list[Found]:
     found = []
     for path in sorted(folder.rglob("*.ipynb")):
         if any(p.startswith(".") or p == EARLIER_COPIES for p in path.relative_to(folder).parts):
             continue
         try:
-            found.append(_read(path))
+            found.append(_read(course, path))
         except BadInput as error:
-            if any(lesson.name in path.name for lesson in all_lessons()):
+            if any(lesson.name in path.name for lesson in course.lessons):
                 raise  # a damaged lesson must not pass for one that was never attempted
             notes.append(f"Passed over: {error}")
     if not found:
-        raise BadInput(f"{folder} holds no Memory Lab lesson.")
+        raise BadInput(f"{folder} holds no {course.title} lesson.")
     return found
 
 

@@ -1,14 +1,10 @@
 """The score out of 100, and whether it passes."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from dataclasses import dataclass
 
-from autograder.checking.exercise import Part
 from autograder.checking.verdict import Verdict
-
-WEIGHTS: Mapping[Part, float] = {"concept": 40, "practical": 35, "capstone": 25}
-PASS_SCORE = 80
-PASS_PRACTICAL_SHARE = 0.6
+from autograder.manifest import QUESTIONS, Scheme
 
 
 @dataclass(frozen=True)
@@ -20,30 +16,33 @@ class PartScore:
 @dataclass(frozen=True)
 class Score:
     total: float
-    parts: dict[Part, PartScore]  # those that were graded, scaled so that they add up to 100
+    parts: dict[str, PartScore]  # those that were graded, scaled so that they add up to 100
+    scheme: Scheme
     code_left_out: bool = False  # there was code to grade, and none of it could be
 
     @property
-    def practical_needed(self) -> float:
-        practical = self.parts.get("practical")
-        return round(PASS_PRACTICAL_SHARE * practical.out_of, 2) if practical else 0
-
-    @property
-    def enough_practical(self) -> bool:
-        practical = self.parts.get("practical")
-        return practical is None or practical.earned >= self.practical_needed
+    def short_parts(self) -> dict[str, float]:
+        """The parts that are below their own minimum for a pass, each with that minimum."""
+        needed = {
+            part: round(self.scheme.parts[part].pass_share * result.out_of, 2)
+            for part, result in self.parts.items()
+        }
+        return {part: least for part, least in needed.items() if self.parts[part].earned < least}
 
     @property
     def passed(self) -> bool:
         # On the rounded figures, so that a pass never disagrees with what is shown.
-        return self.total >= PASS_SCORE and self.enough_practical and not self.code_left_out
+        return (
+            self.total >= self.scheme.pass_score and not self.short_parts and not self.code_left_out
+        )
 
 
-def score(verdicts: Iterable[Verdict], weights: Mapping[Part, float] = WEIGHTS) -> Score:
+def score(verdicts: Iterable[Verdict], scheme: Scheme) -> Score:
     """Whatever was not graded is left out, and the parts that remain scale up to 100."""
+    weights = scheme.weights
     counted = [verdict for verdict in verdicts if weights.get(verdict.part)]
     graded = [verdict for verdict in counted if verdict.status != "not_graded"]
-    code = {verdict.status for verdict in counted if verdict.part != "concept"}
+    code = {verdict.status for verdict in counted if verdict.part != QUESTIONS}
     shares = {
         part: sum(v.points for v in own) / sum(v.max_points for v in own)
         for part in weights
@@ -52,4 +51,4 @@ def score(verdicts: Iterable[Verdict], weights: Mapping[Part, float] = WEIGHTS) 
     out_of = {part: 100 * weights[part] / sum(weights[p] for p in shares) for part in shares}
     earned = {part: share * out_of[part] for part, share in shares.items()}
     parts = {part: PartScore(round(earned[part], 2), round(out_of[part], 2)) for part in shares}
-    return Score(round(float(sum(earned.values())), 2), parts, code == {"not_graded"})
+    return Score(round(float(sum(earned.values())), 2), parts, scheme, code == {"not_graded"})

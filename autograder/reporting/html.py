@@ -7,8 +7,8 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from autograder.reporting.wording import PART_NAMES, STATUS_MARKS, STATUS_WORDS, figure
-from memorylab.widgets import canvas
+from autograder.reporting import colours
+from autograder.reporting.wording import STATUS_MARKS, STATUS_WORDS, figure
 
 
 def _prose(text: str) -> Markup:
@@ -24,9 +24,7 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(prose=_prose, figure=figure)
-templates.globals.update(
-    marks=STATUS_MARKS, words=STATUS_WORDS, part_names=PART_NAMES, colours=canvas
-)
+templates.globals.update(marks=STATUS_MARKS, words=STATUS_WORDS, colours=colours)
 
 
 @dataclass(frozen=True)

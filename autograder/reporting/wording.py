@@ -16,11 +16,6 @@ STATUS_MARKS = {
     "timeout": "✗",
     "not_graded": "–",
 }
-PART_NAMES = {
-    "concept": "Concept questions",
-    "practical": "Practical exercises",
-    "capstone": "Capstone",
-}
 
 
 def figure(points: float) -> str:

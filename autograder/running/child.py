@@ -24,7 +24,7 @@ class Limits:
     cpu_seconds: float = 10  # for one statement or one check
     wall_seconds: float = 30  # likewise, for code that only waits
     notebook_seconds: float = 300
-    memory_mb: int = 1024  # resident, since Chroma reserves far more than it uses
+    memory_mb: int = 1024  # resident, since some libraries reserve far more than they use
     processes: int = 16
 
     def with_cpu_seconds(self, seconds: float) -> Limits:

@@ -9,14 +9,15 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from typing import Any, Self
 
+from autograder.course import Lesson
+from autograder.errors import Unavailable
+from autograder.language import current_language
+from autograder.notebooks.cells import is_course_cell, is_demonstration
 from autograder.running.child import Child, Limits, Stopped
-from memorylab.errors import Unavailable
-from memorylab.notebooks.cells import is_course_cell, is_demonstration
-from memorylab.notebooks.lessons import Lesson
 
 # What Python needs in order to start. Keys and model settings stay behind.
 _INHERITED = """PATH HOME LANG LC_ALL PYTHONPATH PYTHONUSERBASE LD_LIBRARY_PATH OPENBLAS_CORETYPE
@@ -32,16 +33,19 @@ def worker_environment() -> dict[str, str]:
     return inherited | WORKER_SETTINGS
 
 
-def warm_up_for(lessons: Iterable[Lesson]) -> dict[str, Any]:
+def warm_up_for(lessons: Sequence[Lesson]) -> dict[str, Any]:
     """The arguments of `worker.warm_up` that make these lessons quick to replay."""
-    imports, exercises = [], []
+    imports = []
     for lesson in lessons:
-        exercises += lesson.exercise_ids
         for cell in lesson.master["cells"]:
             if cell["cell_type"] == "code" and is_course_cell(cell) and not is_demonstration(cell):
                 statements = ast.parse(cell["source"]).body
                 imports += [s for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
-    return {"imports": "\n".join(dict.fromkeys(map(ast.unparse, imports))), "exercises": exercises}
+    return {
+        "course": str(lessons[0].course.root),
+        "lessons": [lesson.name for lesson in lessons],
+        "imports": "\n".join(dict.fromkeys(map(ast.unparse, imports))),
+    }
 
 
 class Launcher(AbstractContextManager["Launcher"]):
@@ -61,7 +65,15 @@ class Launcher(AbstractContextManager["Launcher"]):
         with self._folder() as folder, self._start() as child:
             try:
                 try:
-                    child.ask(_START_LIMITS, "begin", folder=folder, warm=self._warm_up(lesson))
+                    child.ask(
+                        _START_LIMITS,
+                        "begin",
+                        course=str(lesson.course.root),
+                        lesson=lesson.name,
+                        language=current_language(),
+                        folder=folder,
+                        warm=self._warm_up(lesson),
+                    )
                 except Stopped as error:
                     raise self._cannot_start() from error
                 yield child
@@ -69,10 +81,12 @@ class Launcher(AbstractContextManager["Launcher"]):
                 child.kill(hunt=not self._contains_descendants)
 
     def _cannot_start(self) -> Unavailable:
-        return Unavailable("The grader could not start its worker process. Run `memorylab doctor`.")
+        return Unavailable(
+            "The grader could not start its worker process. Is the installation whole?"
+        )
 
     def _folder(self) -> AbstractContextManager[str]:
-        return tempfile.TemporaryDirectory(prefix="memorylab-", ignore_cleanup_errors=True)
+        return tempfile.TemporaryDirectory(prefix="autograder-", ignore_cleanup_errors=True)
 
     def _warm_up(self, lesson: Lesson) -> dict[str, Any] | None:
         return warm_up_for([lesson])
@@ -93,7 +107,7 @@ class ForkingLauncher(Launcher):
     """Pays for the imports once, however many notebooks follow."""
 
     def __init__(self, lessons: Iterable[Lesson]) -> None:
-        self._warm = json.dumps(warm_up_for(lessons))
+        self._warm = json.dumps(warm_up_for(list(lessons)))
         self._start_server()
 
     def __exit__(self, *exception: object) -> None:

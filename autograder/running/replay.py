@@ -8,17 +8,16 @@ from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
 
-from autograder.checking.catalogue import find_exercise
 from autograder.checking.driving import Outcome
 from autograder.checking.exercise import Exercise, Given
 from autograder.checking.judging import examine
 from autograder.checking.verdict import Status, Verdict, readable, verdict_on
+from autograder.course import Lesson
+from autograder.errors import Unavailable
+from autograder.notebooks.cells import Cell, answer_id, is_course_cell
 from autograder.running.child import Child, Died, Limits, Stopped
 from autograder.running.launchers import Launcher
 from autograder.running.steps import Judge, Run, counting, is_open, steps
-from memorylab.errors import Unavailable
-from memorylab.notebooks.cells import Cell, answer_id, is_course_cell
-from memorylab.notebooks.lessons import Lesson
 
 _TRACE = TypeAdapter(list[Outcome])
 _MAX_CHECKS_IN_A_STATEMENT = 200
@@ -74,7 +73,9 @@ class Replay:
 
     def _settle_rest(self, status: Status, message: str) -> None:
         for exercise_id in set(self._wanted) - self.verdicts.keys():
-            self.verdicts[exercise_id] = verdict_on(find_exercise(exercise_id), status, message)
+            self.verdicts[exercise_id] = verdict_on(
+                self.lesson.exercise(exercise_id), status, message
+            )
 
     def _replay(self, child: Child, plan: list[Run | Judge]) -> None:
         child.seconds_used = self._seconds_used
@@ -130,9 +131,14 @@ class Replay:
         exercise_id, earlier = step.exercise_id, self.verdicts.get(step.exercise_id)
         if point in self._judged or not is_open(earlier, asked=step.asked):
             return
-        exercise, ended = find_exercise(exercise_id), None
+        exercise, ended = self.lesson.exercise(exercise_id), None
         try:
-            verdict = examine(exercise, partial(self._drive, child, exercise_id), self.seeds)
+            verdict = examine(
+                exercise,
+                partial(self._drive, child, exercise_id),
+                self.seeds,
+                self.lesson.course.hooks,
+            )
             verdict = self._explained(exercise, verdict)
         except Stopped as stopped:
             self._excuse_first_death(stopped)

@@ -5,7 +5,8 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from autograder.notebook.mode import mode
+from autograder.course import Lesson
+from autograder.mode import mode
 
 _SET_UP_MAGICS = "pip conda mamba micromamba uv matplotlib load_ext reload_ext autoreload"
 _INSTALLER = re.compile(
@@ -26,14 +27,15 @@ def switch_off_set_up(shell: Any) -> None:
     shell.ask_exit = lambda: None
 
 
-def on_check(shell: Any, judge: Callable[[str], None]) -> None:
+def on_check(shell: Any, lesson: Lesson, judge: Callable[[str], None]) -> None:
     """From now on, the learner's own calls of `check` go to `judge`."""
     seen: dict[str, object] = {}
     judging = False
 
-    def called(exercise_id: str, name: str) -> None:
+    def called(exercise_id: str) -> None:
         nonlocal judging
-        answer = shell.user_ns.get(name)
+        is_code = exercise_id in lesson.coding_ids
+        answer = shell.user_ns.get(lesson.exercise(exercise_id).name if is_code else exercise_id)
         if judging or threading.current_thread() is not threading.main_thread():
             return
         if exercise_id in seen and seen[exercise_id] is answer:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from autograder.checking.verdict import Verdict
-from memorylab.notebooks.cells import (
+from autograder.notebooks.cells import (
     Cell,
     answer_id,
     check_id,
@@ -14,7 +14,7 @@ from memorylab.notebooks.cells import (
     is_course_cell,
     is_demonstration,
 )
-from memorylab.notebooks.statements import Names, Statement, parse, statements
+from autograder.notebooks.statements import Names, Statement, parse, statements
 
 _MAX_PADDING = 1000
 

@@ -11,19 +11,21 @@ import random
 import sys
 import tempfile
 import threading
+from pathlib import Path
 from queue import SimpleQueue
 from typing import IO, Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
-from autograder.checking.catalogue import coding_modules, find_exercise
 from autograder.checking.driving import describe, drive_cases
 from autograder.checking.questions import read_answer
-from autograder.notebook.mode import mode
+from autograder.course import Lesson, open_course
+from autograder.language import set_language
+from autograder.mode import mode
 from autograder.running.shell import on_check, switch_off_set_up
-from memorylab.embeddings import practice_vectors
-from memorylab.tokens import text_tokens
+
+_lesson: Lesson  # the one that this process grades, from `begin` on
 
 
 class _Shell(InteractiveShell):
@@ -39,7 +41,7 @@ class _Shell(InteractiveShell):
         """Nobody would see it, and formatting one takes longer than a whole check."""
 
 
-def warm_up(imports: str, exercises: list[str]) -> None:
+def warm_up(course: str, lessons: list[str], imports: str) -> None:
     """Do the slow imports now, before any learner's clock starts."""
     mode.replaying = True
     config = Config({"HistoryManager": {"enabled": False}})
@@ -47,13 +49,20 @@ def warm_up(imports: str, exercises: list[str]) -> None:
         _Shell.instance(config=config, ipython_dir=profile).run_cell("pass", silent=True)
     switch_off_set_up(_Shell.instance())
     exec(imports, {})
-    text_tokens("")
-    for exercise_id in coding_modules().keys() & exercises:
-        if exercise_warm_up := find_exercise(exercise_id).warm_up:
-            exercise_warm_up()
+    opened = open_course(Path(course))
+    opened.hooks.warm_up()
+    for lesson in map(opened.lesson, lessons):
+        for exercise in map(lesson.exercise, lesson.coding_ids):
+            if exercise.warm_up:
+                exercise.warm_up()
 
 
-def begin(folder: str, warm: dict[str, Any] | None) -> None:
+def begin(
+    course: str, lesson: str, language: str, folder: str, warm: dict[str, Any] | None
+) -> None:
+    global _lesson
+    _lesson = open_course(Path(course)).lesson(lesson)
+    set_language(language)
     os.chdir(folder)
     os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
     tempfile.tempdir = folder
@@ -65,7 +74,7 @@ def begin(folder: str, warm: dict[str, Any] | None) -> None:
 
 def run_cell(source: str) -> str | None:
     """Run a cell or a statement, and say what it raised."""
-    with practice_vectors():
+    with _lesson.course.hooks.stand_ins():
         result = _Shell.instance().run_cell(source, silent=True)
     error = result.error_before_exec or result.error_in_exec
     return describe(error) if error else None
@@ -73,9 +82,12 @@ def run_cell(source: str) -> str | None:
 
 def drive(exercise_id: str, givens: list[dict[str, Any]]) -> list[dict[str, Any]]:
     namespace = _Shell.instance().user_ns
-    if exercise_id in coding_modules():
-        exercise = find_exercise(exercise_id)
-        trace = drive_cases(exercise.drive, namespace, exercise.name, givens, exercise.off_limits)
+    if exercise_id in _lesson.coding_ids:
+        exercise = _lesson.exercise(exercise_id)
+        with _lesson.course.hooks.stand_ins():
+            trace = drive_cases(
+                exercise.drive, namespace, exercise.name, givens, exercise.off_limits
+            )
     else:
         trace = drive_cases(read_answer, namespace, exercise_id, givens)
     return [vars(outcome) for outcome in trace]
@@ -118,7 +130,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             obey()
 
     begin(**decode(requests.readline().decode())[1])
-    on_check(_Shell.instance(), pause_for_check)
+    on_check(_Shell.instance(), _lesson, pause_for_check)
     # Not sooner: on Windows, importing NumPy hangs while a thread waits on a pipe.
     threading.Thread(target=listen, daemon=True).start()
     send(None)

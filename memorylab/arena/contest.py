@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 
-from memorylab.arena.history import History, Question
+from memorylab.histories.history import History, Question
 from memorylab.messages import Memory
 from memorylab.scratch import scratch_folder
 from memorylab.tokens import count_tokens

@@ -9,18 +9,12 @@ from importlib.util import find_spec
 
 from packaging.requirements import Requirement
 
+from autograder.course import current_course
+from autograder.environment import find_program, requirements
 from memorylab import servers
 from memorylab.embeddings import model_is_cached
-from memorylab.installing import (
-    PYTHON,
-    find_program,
-    how_to_add,
-    how_to_install,
-    how_to_restore,
-    requirements,
-)
+from memorylab.installing import COURSE, PYTHON, how_to_add, how_to_install, how_to_restore
 from memorylab.model.setting import chosen_model
-from memorylab.notebooks.lessons import all_lessons
 from memorylab.tokens import text_tokens
 
 
@@ -61,7 +55,7 @@ def _finding(what: str, problem: Callable[[], str | None], required: bool = Fals
 
 
 def _libraries() -> str | None:
-    faults = {needed: fault for needed in requirements() if (fault := _fault(needed))}
+    faults = {needed: fault for needed in requirements(COURSE) if (fault := _fault(needed))}
     return f"{' '.join(faults.values())} {how_to_install(faults)}" if faults else None
 
 
@@ -79,7 +73,9 @@ def _course_files() -> str | None:
     text_tokens("ready")
     text_tokens("ready", "gpt-4")
     return (
-        None if [lesson.master for lesson in all_lessons()] else f"No lessons. {how_to_restore()}"
+        None
+        if [lesson.master for lesson in current_course().lessons]
+        else f"No lessons. {how_to_restore()}"
     )
 
 

@@ -4,15 +4,12 @@ import shutil
 from itertools import count
 from pathlib import Path
 
+from autograder.course import Lesson, current_course
+from autograder.interactive.progress import progress_path
+from autograder.notebooks.cells import Notebook
+from autograder.notebooks.files import EARLIER_COPIES, notebook_text, read_notebook, write_whole
+from autograder.notebooks.merging import merge
 from memorylab.errors import BadInput
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
-from memorylab.notebooks.lessons import Lesson, all_lessons
-from memorylab.notebooks.merging import merge
-from memorylab.paths import LESSONS
-from memorylab.progress import progress_path
-
-EARLIER_COPIES = "earlier copies"
 
 
 def chosen(folder: Path | None) -> Path:
@@ -35,13 +32,15 @@ def to_update(folder: Path | None) -> Path:
 
 
 def _holds_lessons(folder: Path) -> bool:
-    return any((folder / lesson.path.name).is_file() for lesson in all_lessons())
+    return any((folder / lesson.path.name).is_file() for lesson in current_course().lessons)
 
 
 def add_missing_lessons(folder: Path) -> list[Lesson]:
-    if folder.resolve() == LESSONS:
+    if folder.resolve() == current_course().notebooks:
         raise BadInput(f"{folder} holds the masters that grading relies on. Choose another folder.")
-    missing = [lesson for lesson in all_lessons() if not (folder / lesson.path.name).exists()]
+    missing = [
+        lesson for lesson in current_course().lessons if not (folder / lesson.path.name).exists()
+    ]
     for lesson in missing:
         write_whole(folder / lesson.path.name, notebook_text(lesson.master))
     return missing
@@ -49,7 +48,7 @@ def add_missing_lessons(folder: Path) -> list[Lesson]:
 
 def outdated_lessons(folder: Path) -> list[Lesson]:
     outdated = []
-    for lesson in all_lessons():
+    for lesson in current_course().lessons:
         try:
             theirs = read_notebook(folder / lesson.path.name)
         except BadInput:
@@ -85,7 +84,7 @@ def _edition(notebook: Notebook) -> object:
 
 
 def _keep_copy(path: Path) -> Path:
-    shelf = path.parent / EARLIER_COPIES
-    shelf.mkdir(exist_ok=True)
-    names = (shelf / f"{path.stem} ({number}).ipynb" for number in count(1))
+    copies = path.parent / EARLIER_COPIES
+    copies.mkdir(exist_ok=True)
+    names = (copies / f"{path.stem} ({number}).ipynb" for number in count(1))
     return Path(shutil.copy2(path, next(name for name in names if not name.exists())))

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
 from memorylab.paths import DATA
 
 

@@ -6,8 +6,9 @@ from contextlib import suppress
 
 import click
 
+from autograder.environment import find_program
 from memorylab.errors import BadInput, Unavailable
-from memorylab.installing import find_program, how_to_add
+from memorylab.installing import how_to_add
 from memorylab.model.setting import LOCAL_HOST, LOCAL_MODEL, LOCAL_PORT, SETTING
 
 

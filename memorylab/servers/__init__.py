@@ -1,6 +1,6 @@
 """Private, throwaway Redis and PostgreSQL servers, started from the programs on this machine."""
 
-from memorylab.servers.folders import socket_folder
+from autograder.running.folders import socket_folder
 from memorylab.servers.programs import NAMES, missing, ready
 from memorylab.servers.workspaces import stop, workspace
 

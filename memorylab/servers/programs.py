@@ -4,8 +4,8 @@ import re
 import shutil
 from pathlib import Path
 
+from autograder.environment import program_folders
 from memorylab.errors import BadInput
-from memorylab.installing import program_folders
 
 _PROGRAMS = {"redis": ["redis-server"], "postgres": ["postgres", "initdb"]}
 NAMES = tuple(_PROGRAMS)

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import psutil
 
+from autograder.running.folders import KeptFolder, server_account, socket_folder
 from memorylab.errors import Unavailable
-from memorylab.servers.folders import KeptFolder, server_account, socket_folder
 from memorylab.servers.programs import TITLES
 
 UNIX_SOCKETS = os.name == "posix"

@@ -1,8 +1,8 @@
 """Customers who came back many times, with questions that only their past can answer."""
 
-from memorylab.arena.history import History
-from memorylab.arena.reader import read_conversations
 from memorylab.errors import BadInput
+from memorylab.histories.history import History
+from memorylab.histories.reader import read_conversations
 from memorylab.paths import DATA
 
 CUSTOMERS = ("maya", "tom", "budi")

@@ -8,9 +8,9 @@ from IPython.display import display
 
 from memorylab.arena.contest import Entrant, play, pooled
 from memorylab.arena.entrants import ENTRANTS, three_layers
-from memorylab.arena.history import History
-from memorylab.arena.reader import read_conversations
 from memorylab.errors import BadInput
+from memorylab.histories.history import History
+from memorylab.histories.reader import read_conversations
 from memorylab.shop.returning import CUSTOMERS, returning_customer
 from memorylab.widgets.arena_chart import YOURS, Standings, draw_standings
 from memorylab.widgets.controls import Live, choice

@@ -3,21 +3,9 @@
 import math
 from collections import Counter
 
+from autograder.reporting.colours import BAD, BLUE, FAINT, GRID, INK, ORANGE
 from memorylab.arena.contest import Result
-from memorylab.widgets.canvas import (
-    BAD,
-    BLUE,
-    FAINT,
-    GRID,
-    INK,
-    MARGIN,
-    ORANGE,
-    WIDTH,
-    Canvas,
-    Fill,
-    Point,
-    shorten,
-)
+from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, Fill, Point, shorten
 
 YOURS = "Yours"
 _CHART = (56, 74, 505, 240)

@@ -6,11 +6,12 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
+from autograder.reporting.colours import BAD, FAINT, GOOD
 from memorylab.messages import Message, Turn, text_of
 from memorylab.shop.conversations import Conversation, Fact
 from memorylab.tokens import REPLY_PRIMER, message_tokens
 from memorylab.trace import Request, record
-from memorylab.widgets.canvas import BAD, FAINT, GOOD, MARGIN, PARTS, WIDTH, Canvas
+from memorylab.widgets.canvas import MARGIN, PARTS, WIDTH, Canvas
 from memorylab.widgets.plot import Plot
 from memorylab.widgets.transcript import ROW_HEIGHT, Row, draw_rows, message_row, part_of
 

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 
-from memorylab.widgets.canvas import BAD, FAINT, GRID, SERIES, Box, Canvas, Fill
+from autograder.reporting.colours import BAD, FAINT, GRID
+from memorylab.widgets.canvas import SERIES, Box, Canvas, Fill
 
 
 def ticks(top: float, count: int = 4) -> list[float]:

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from autograder.reporting.colours import FAINT, INK
+from memorylab.default_model import MODEL
 from memorylab.messages import Message, is_instruction, text_of
-from memorylab.model.name import MODEL
 from memorylab.tokens import count_tokens, message_tokens
-from memorylab.widgets.canvas import FAINT, INK, MARGIN, PARTS, WIDTH, Canvas, Picture, shorten
+from memorylab.widgets.canvas import MARGIN, PARTS, WIDTH, Canvas, Picture, shorten
 
 ROW_HEIGHT = 19
 

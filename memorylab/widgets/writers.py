@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from memorylab.widgets.canvas import BLUE, FAINT, GRID, MARGIN, ORANGE, WIDTH, Canvas, Fill
+from autograder.reporting.colours import BLUE, FAINT, GRID, ORANGE
+from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, Fill
 from memorylab.widgets.controls import Live, choice, slider
 
 _MOST_STEPS = 9

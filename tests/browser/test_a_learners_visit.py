@@ -1,10 +1,10 @@
 from playwright.sync_api import expect
 
-from memorylab.notebooks.lessons import find_lesson
 from support.browser import TOKEN
+from support.course import COURSE
 from support.notebooks import solutions
 
-LESSON = find_lesson("03")
+LESSON = COURSE.lesson("03")
 
 
 def test_start_opens_lesson_01(lab):

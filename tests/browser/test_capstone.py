@@ -5,7 +5,7 @@ import json
 from playwright.sync_api import expect
 
 from memorylab import assistant, user
-from memorylab.notebooks.lessons import find_lesson
+from support.course import COURSE
 
 
 def run_only(lab, *marks):
@@ -24,7 +24,7 @@ def run_only(lab, *marks):
 
 
 def test_playground_and_own_file(lab):
-    lab.open(find_lesson("13"))  # once, because a kernel with the models is slow to start
+    lab.open(COURSE.lesson("13"))  # once, because a kernel with the models is slow to start
     chat_across_a_restart(lab)
     play_own_file(lab)
 

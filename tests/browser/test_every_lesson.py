@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 from playwright.sync_api import expect
 
-from memorylab.notebooks.lessons import all_lessons
+from support.course import COURSE
 
 
 def moves(widget):
@@ -22,7 +22,7 @@ def moves(widget):
         yield tick.click
 
 
-@pytest.mark.parametrize("lesson", all_lessons(), ids=lambda lesson: lesson.name)
+@pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 def test_untouched_lesson(lesson, lab):
     lab.open(lesson)
     expect(lab.page.locator("img[alt^='Still']").first).to_be_attached()

@@ -5,12 +5,12 @@ import pytest
 from playwright.sync_api import expect
 
 from memorylab import servers
-from memorylab.notebooks.lessons import find_lesson
 from support.browser import NOTEBOOK
+from support.course import COURSE
 from support.notebooks import solutions
 from support.waiting import all_gone, eventually
 
-LESSON = find_lesson("08")
+LESSON = COURSE.lesson("08")
 KERNELS_PID = f"""async () => {{
     const kernel = {NOTEBOOK}.sessionContext.session.kernel;
     const ask = {{code: "", user_expressions: {{pid: "__import__('os').getpid()"}}}};

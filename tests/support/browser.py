@@ -17,7 +17,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import Page, expect, sync_playwright
 
-from memorylab.notebooks.cells import answer_id
+from autograder.notebooks.cells import answer_id
 
 TOKEN = "browser-test"
 PATIENCE_MS = 240_000
@@ -132,7 +132,7 @@ class Lab:
         self.page.keyboard.insert_text(source)
         self.page.keyboard.press("Shift+Enter")
         self.page.keyboard.press("Shift+Enter")
-        return self.cell(index + 1).locator(".memorylab-card")
+        return self.cell(index + 1).locator(".autograder-card")
 
     def screenshot(self, name, element=None):
         if folder := os.environ.get("MEMORYLAB_SCREENSHOTS"):

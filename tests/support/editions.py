@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
-from memorylab.notebooks.cells import answer_id, check_id
-from memorylab.notebooks.editions import outlived, recorded
+from autograder.notebooks.cells import answer_id, check_id
+from autograder.notebooks.editions import outlived, recorded
 
 
 def next_edition(master):
@@ -20,5 +20,6 @@ def next_edition(master):
     cells[2], cells[4] = cells[4], cells[2]
     cells[5] = cells[0] | {"id": "course-new", "source": "A new paragraph."}
     earlier = outlived(recorded(recorded("", master), new), new)
-    new["metadata"]["memorylab"] |= {"fingerprint": "next", "earlier": earlier}
+    new["metadata"]["memorylab"]["fingerprint"] = "next"
+    new["metadata"]["autograder"] = {"earlier": earlier}
     return new

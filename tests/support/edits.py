@@ -2,8 +2,8 @@
 
 from copy import deepcopy
 
-from memorylab.notebooks.cells import answer_id, defined_name
-from memorylab.notebooks.files import tidy_cell
+from autograder.notebooks.cells import answer_id, defined_name
+from autograder.notebooks.files import tidy_cell
 from support.notebooks import code_cell, solutions, solved
 
 REMARKS = [

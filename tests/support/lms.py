@@ -7,12 +7,12 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from click.testing import CliRunner
 
 from autograder.cli import main
-from memorylab.notebooks.files import notebook_text
-from memorylab.notebooks.lessons import find_lesson
+from autograder.notebooks.files import notebook_text
 from support.answers import known, source_of
+from support.course import COURSE
 from support.notebooks import solved
 
-BUFFER, WINDOW = find_lesson("2"), find_lesson("3")
+BUFFER, WINDOW = COURSE.lesson("2"), COURSE.lesson("3")
 MOODLE_ENGLISH = [
     *("Identifier", "Full name", "Email address", "Status", "Grade", "Maximum Grade"),
     *("Grade can be changed", "Last modified (submission)", "Last modified (grade)"),
@@ -27,7 +27,7 @@ def run(*arguments):
 
 def mistaken(mistake="a buffer", **changes):
     """Lesson 03, solved but for one known mistake."""
-    answer = known("window_memory", "WRONG")[mistake][0]
+    answer = known("window_memory").wrong[mistake][0]
     return solved(WINDOW, window_memory=source_of("window_memory", answer), **changes)
 
 

@@ -4,14 +4,14 @@ from copy import deepcopy
 from functools import cache
 
 from autograder.building.source import solved_notebook, without_markers
-from memorylab.notebooks.cells import answer_id
-from memorylab.notebooks.files import notebook_text, write_whole
+from autograder.notebooks.cells import answer_id
+from autograder.notebooks.files import notebook_text, write_whole
 
 
 @cache
 def solutions(lesson):
     """The course's answer to each of a lesson's exercises and questions, by id."""
-    cells = solved_notebook(lesson.name).cells
+    cells = solved_notebook(lesson).cells
     return {answer_id(cell): without_markers(cell.source) for cell in cells if answer_id(cell)}
 
 

@@ -14,7 +14,7 @@ from types import SimpleNamespace
 from IPython.core.interactiveshell import InteractiveShell
 
 import autograder
-from autograder.notebook import checks
+from autograder.interactive import checks
 
 statuses = defaultdict(list)
 

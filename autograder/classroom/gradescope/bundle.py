@@ -7,19 +7,17 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
-from autograder.checking.catalogue import find_exercise
-from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course, label
-from autograder.classroom.preparing.wheel import WHEEL_NAME, wheel_bytes, zip_bytes
-from memorylab.installing import COURSE, requirements
-from memorylab.notebooks.lessons import Lesson
-
-_UBUNTU_PACKAGES = {"redis": "redis-server", "postgres": "postgresql"}
+from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom, label
+from autograder.classroom.preparing.wheel import wheel_bytes, wheel_name, zip_bytes
+from autograder.course import Lesson
+from autograder.environment import requirements
 
 
-def write_bundle(course: Course, lessons: Sequence[Lesson]) -> Path:
+def write_bundle(classroom: Classroom, lessons: Sequence[Lesson]) -> Path:
+    course = classroom.course
     # Gradescope keeps its own due dates and extensions.
     changes = {"lessons": [lesson.name for lesson in lessons], "due": {}, "extensions": {}}
-    exercises = [find_exercise(id_) for lesson in lessons for id_ in lesson.exercise_ids]
+    exercises = [lesson.exercise(id_) for lesson in lessons for id_ in lesson.exercise_ids]
     servers = {server for exercise in exercises for server in exercise.needs}
     texts = {
         # Read as text, so that a checkout with Windows line ends still gives scripts that run.
@@ -27,23 +25,23 @@ def write_bundle(course: Course, lessons: Sequence[Lesson]) -> Path:
             name: Path(__file__).with_name(name).read_text(encoding="utf-8")
             for name in ("setup.sh", "run_autograder")
         },
-        SETTINGS_FILE: course.settings.model_copy(update=changes).model_dump_json(indent=1),
-        SECRET_FILE: course.secret,
+        SETTINGS_FILE: classroom.settings.model_copy(update=changes).model_dump_json(indent=1),
+        SECRET_FILE: classroom.secret,
         "python-version.txt": f"{sys.version_info.major}.{sys.version_info.minor}",
-        "packages.txt": "\n".join(sorted(_UBUNTU_PACKAGES[server] for server in servers)),
-        "constraints.txt": "\n".join(installed_versions()),
+        "packages.txt": "\n".join(sorted(course.manifest.servers[server] for server in servers)),
+        "constraints.txt": "\n".join(installed_versions(course.manifest.distribution)),
     }
-    path = course.export_path(f"gradescope-{label(lessons)}.zip")
+    path = classroom.export_path(f"gradescope-{label(lessons)}.zip")
     path.touch(mode=0o600)
     files = {name: text.encode() for name, text in texts.items()}
-    path.write_bytes(zip_bytes(files | {WHEEL_NAME: wheel_bytes()}))
+    path.write_bytes(zip_bytes(files | {wheel_name(course): wheel_bytes(course)}))
     return path
 
 
-def installed_versions() -> list[str]:
+def installed_versions(distribution: str) -> list[str]:
     """A pin for each library that the course needs, directly or not, so Gradescope grades alike."""
     seen: set[tuple[str, str]] = set()
-    waiting = [(COURSE, "")]
+    waiting = [(distribution, "")]
     while waiting:
         for needed in requirements(*waiting.pop()):
             new = {(canonicalize_name(needed.name), extra) for extra in ("", *needed.extras)} - seen

@@ -9,33 +9,33 @@ import socket
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-import memorylab
-from autograder.checking.questions import KEYS
+from autograder.course import Course, Lesson
 from autograder.running.launchers import ForkingLauncher, worker_environment
-from memorylab.paths import SOLUTIONS
-from memorylab.servers import socket_folder
 
 _GUEST = 61_000  # not nobody, who owns the database servers
 
 
-def lock_away(autograder_folder: Path) -> None:
+def lock_away(autograder_folder: Path, course: Course) -> None:
     """Close the bundle, the results, the solutions and the keys to all but root."""
-    for folder in (autograder_folder, SOLUTIONS, KEYS):
-        folder.chmod(0o700)
+    for path in (autograder_folder, *course.private_paths):
+        path.chmod(0o700)
     # Later lessons import the working versions of earlier answers, which needs only the bytecode.
-    worked = Path(memorylab.__path__[0], "worked")
-    compileall.compile_dir(worked, quiet=1)
-    for source in worked.glob("*.py"):
+    for source in course.exports.glob("*.py") if course.exports else ():
+        compileall.compile_file(source, quiet=1)
         source.chmod(0o600)
 
 
 class GuestLauncher(ForkingLauncher):
+    def __init__(self, lessons: Sequence[Lesson]) -> None:
+        for folder in lessons[0].course.hooks.socket_folders():
+            folder.chmod(0o771)
+        super().__init__(lessons)
+
     def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
-        socket_folder().chmod(0o771)
         server = subprocess.Popen(
             [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm],
             stdin=control.fileno(),
@@ -53,6 +53,8 @@ class GuestLauncher(ForkingLauncher):
 
     @contextmanager
     def _folder(self) -> Iterator[str]:
-        with tempfile.TemporaryDirectory(prefix="memorylab-", ignore_cleanup_errors=True) as folder:
+        with tempfile.TemporaryDirectory(
+            prefix="autograder-", ignore_cleanup_errors=True
+        ) as folder:
             os.chown(folder, _GUEST, _GUEST)
             yield folder

@@ -6,7 +6,7 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.gradescope.contract import Submission, results
 from autograder.classroom.gradescope.guest import GuestLauncher, lock_away
 from autograder.classroom.grading.seeds import seeds_for
@@ -14,12 +14,11 @@ from autograder.classroom.lms.archives import files_in
 from autograder.classroom.lms.senders import sent_by
 from autograder.classroom.lms.sorting import best_of, copies_among
 from autograder.classroom.scoring import StudentReport, penalised_report
+from autograder.course import Lesson, current_course
 from autograder.grading.job import grade_notebook, missing_lesson
+from autograder.notebooks.cells import Notebook
+from autograder.notebooks.files import write_whole
 from autograder.running.child import Limits
-from memorylab import servers
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.files import write_whole
-from memorylab.notebooks.lessons import Lesson
 
 AUTOGRADER = Path("/autograder")
 # By default a container has 768 MB, half a core and 600 seconds.
@@ -29,10 +28,10 @@ SECONDS_KEPT_A_LESSON = 20
 
 
 def main() -> None:
-    lock_away(AUTOGRADER)
-    course = Course.open(AUTOGRADER / "source")
+    lock_away(AUTOGRADER, current_course())
+    classroom = Classroom.open(AUTOGRADER / "source")
     if "--try-out" in sys.argv:
-        _try_out(course)
+        _try_out(classroom)
         return
     output = AUTOGRADER / "results" / "results.json"
     output.unlink(missing_ok=True)
@@ -41,44 +40,46 @@ def main() -> None:
         metadata.read_bytes() if metadata.exists() else "{}"
     )
     notes: list[str] = []
-    report = _grade(course, _handed_in(course, notes), submission)
+    report = _grade(classroom, _handed_in(classroom, notes), submission)
     if report.total is None:  # Gradescope shows a failed run, where a score would pass for a zero
         sys.exit(f"The grader failed, so there is no score.\n{report.as_text()}")
     write_whole(output, json.dumps(results(report, notes), indent=1))
 
 
-def _handed_in(course: Course, notes: list[str]) -> dict[Lesson, Notebook]:
+def _handed_in(classroom: Classroom, notes: list[str]) -> dict[Lesson, Notebook]:
     with files_in(AUTOGRADER / "submission") as files:
-        copies = list(copies_among(files, sent_by("student"), course.lessons, notes))
-        by_lesson = [[copy for copy in copies if copy.lesson == x] for x in course.lessons]
+        copies = list(copies_among(files, sent_by("student"), classroom.lessons, notes))
+        by_lesson = [[copy for copy in copies if copy.lesson == x] for x in classroom.lessons]
         best = [best_of(same, notes) for same in by_lesson if same]
         return {copy.lesson: copy.notebook() for copy in best}
 
 
-def _grade(course: Course, work: dict[Lesson, Notebook], submission: Submission) -> StudentReport:
+def _grade(
+    classroom: Classroom, work: dict[Lesson, Notebook], submission: Submission
+) -> StudentReport:
     deadline, graded = time.monotonic() + SECONDS, {}
-    with GuestLauncher(work) as launcher:
+    with GuestLauncher([*work] or classroom.lessons[:1]) as launcher:
         for done, (lesson, notebook) in enumerate(work.items(), 1):
             # Feedback names the hidden seed and students may try again, so each attempt has its own.
-            seeds = seeds_for(course.secret, str(submission.id), lesson)
+            seeds = seeds_for(classroom.secret, str(submission.id), lesson)
             spare = deadline - time.monotonic() - SECONDS_KEPT_A_LESSON * (len(work) - done)
             allowed = min(LIMITS.notebook_seconds, max(spare, SECONDS_KEPT_A_LESSON / 2))
             limits = replace(LIMITS, notebook_seconds=round(allowed))
             graded[lesson] = grade_notebook(notebook, lesson, launcher, seeds, limits)
-            servers.stop()  # the next lesson needs their memory
-    lessons = [graded.get(lesson) or missing_lesson(lesson) for lesson in course.lessons]
-    days = {lesson.name: submission.days_late for lesson in course.lessons}
-    return penalised_report(course.settings, lessons, days)
+            lesson.course.hooks.stop_servers()  # the next lesson needs their memory
+    lessons = [graded.get(lesson) or missing_lesson(lesson) for lesson in classroom.lessons]
+    days = {lesson.name: submission.days_late for lesson in classroom.lessons}
+    return penalised_report(classroom.settings, lessons, days)
 
 
-def _try_out(course: Course) -> None:
+def _try_out(classroom: Classroom) -> None:
     """Fail while the image is built, and not on a student's work, if anything is amiss."""
     from autograder.building.source import solved_notebook
 
     solved: dict[Lesson, Notebook] = {
-        lesson: solved_notebook(lesson.name) for lesson in course.lessons
+        lesson: solved_notebook(lesson) for lesson in classroom.lessons
     }
-    report = _grade(course, solved, Submission())
+    report = _grade(classroom, solved, Submission())
     print(report.as_text())
     if report.total != 100:
         sys.exit("The course's own solutions do not earn full marks in this image.")

@@ -12,8 +12,8 @@ fi
 # Whatever the image's own Python is, uv fetches the version that the bundle was made with.
 python3 -m pip install --target /opt/uv uv
 export UV_PYTHON_INSTALL_DIR=/opt/python UV_NO_CACHE=1
-/opt/uv/bin/uv venv --python "$(cat python-version.txt)" /opt/memorylab
-/opt/uv/bin/uv pip install --python /opt/memorylab --compile-bytecode \
-    --constraint constraints.txt ./memory_lab-*.whl
+/opt/uv/bin/uv venv --python "$(cat python-version.txt)" /opt/grader
+/opt/uv/bin/uv pip install --python /opt/grader --compile-bytecode \
+    --constraint constraints.txt ./*.whl
 
-/opt/memorylab/bin/python -I -m autograder.classroom.gradescope.running --try-out
+/opt/grader/bin/python -I -m autograder.classroom.gradescope.running --try-out

@@ -2,10 +2,10 @@
 
 from autograder.checking.verdict import Verdict
 from autograder.grading.job import GradedLesson
+from autograder.notebooks.cells import Cell, Notebook, check_id, is_course_cell
+from autograder.notebooks.files import tidy_cell
 from autograder.reporting.html import card
 from autograder.reporting.wording import STATUS_WORDS
-from memorylab.notebooks.cells import Cell, Notebook, check_id, is_course_cell
-from memorylab.notebooks.files import tidy_cell
 
 
 def annotated(graded: GradedLesson) -> Notebook:

@@ -40,19 +40,21 @@ def grade(
     Only new or changed work is graded, so an interrupted run carries on where it stopped.
     Exits with 1 if any grade had to be left blank, and with 2 if grading could not go ahead.
     """
-    from autograder.classroom.course import Course
+    from autograder.classroom.folder import Classroom
     from autograder.classroom.grading.judges import Conditions
     from autograder.classroom.grading.run import grade_class
     from autograder.classroom.grading.summary import summarise
     from autograder.classroom.preparing.choices import parse_lessons
     from autograder.running.child import Limits
 
-    course = Course.open(folder)
-    chosen = course.assigned([] if lessons == "all" else parse_lessons(lessons))
+    classroom = Classroom.open(folder)
+    chosen = classroom.assigned(
+        [] if lessons == "all" else parse_lessons(classroom.course, lessons)
+    )
     limits = Limits().with_cpu_seconds(time_limit) if time_limit else Limits()
-    conditions = Conditions(limits, not no_isolation, course.root)
-    count = grade_class(course, chosen, conditions, jobs or _default_jobs(), force)
-    complete = summarise(course, chosen, as_json)
+    conditions = Conditions(limits, not no_isolation, classroom.root)
+    count = grade_class(classroom, chosen, conditions, jobs or _default_jobs(), force)
+    complete = summarise(classroom, chosen, as_json)
     click.echo(f"Graded in this run: {count}.", err=as_json)
     sys.exit(0 if complete else 1)
 

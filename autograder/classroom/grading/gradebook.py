@@ -15,10 +15,10 @@ from sqlalchemy import Connection, insert, select, update
 from sqlalchemy.exc import DatabaseError
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.course import Course
-from memorylab.errors import BadInput, Unavailable
-from memorylab.notebooks.cells import CHECK_ID_PREFIX
-from memorylab.notebooks.lessons import Lesson
+from autograder.classroom.folder import Classroom
+from autograder.course import Lesson
+from autograder.errors import BadInput, Unavailable
+from autograder.notebooks.cells import CHECK_ID_PREFIX
 
 _STUDENTS, _ASSIGNMENTS = api.Student.__table__, api.Assignment.__table__
 _NOTEBOOKS, _CELLS = api.Notebook.__table__, api.BaseCell.__table__
@@ -144,12 +144,12 @@ class Book:
 
 
 @contextmanager
-def open_book(course: Course) -> Iterator[Book]:
+def open_book(classroom: Classroom) -> Iterator[Book]:
     try:
-        with course.gradebook() as gradebook, gradebook.engine.connect() as connection:
-            yield Book(connection, course.lessons)
+        with classroom.gradebook() as gradebook, gradebook.engine.connect() as connection:
+            yield Book(connection, classroom.lessons)
     except DatabaseError as error:
-        raise Unavailable(f"{course.gradebook_path} cannot be used: {error.orig}.") from error
+        raise Unavailable(f"{classroom.gradebook_path} cannot be used: {error.orig}.") from error
 
 
 def auto_score(verdict: Verdict) -> float | None:

@@ -18,11 +18,11 @@ from typing import cast
 
 from autograder.classroom.grading.marking import Marked, fault, mark
 from autograder.classroom.grading.submissions import Submission
+from autograder.course import Lesson
+from autograder.errors import Unavailable
 from autograder.running.child import Limits
 from autograder.running.isolation.sandbox import Sandbox
 from autograder.running.launchers import Launcher, fastest_launcher
-from memorylab.errors import Unavailable
-from memorylab.notebooks.lessons import Lesson
 
 _PATIENCE_SECONDS = 600  # for one submission, beyond the notebook's own limit
 

@@ -6,19 +6,18 @@ import tempfile
 from dataclasses import dataclass
 
 from autograder.checking.verdict import readable
-from autograder.classroom.course import TIMESTAMP_FILE
+from autograder.classroom.folder import TIMESTAMP_FILE
 from autograder.classroom.grading.annotating import annotated
 from autograder.classroom.grading.submissions import Basis, Result, Submission
 from autograder.classroom.lateness import RECEIPT_FILE
 from autograder.classroom.lms.archives import files_in
 from autograder.classroom.lms.senders import sent_by
 from autograder.classroom.lms.sorting import best_of, copies_among
+from autograder.errors import BadInput
 from autograder.grading.job import GradedLesson, grade_notebook
+from autograder.notebooks.cells import Notebook
 from autograder.running.child import Limits
 from autograder.running.launchers import Launcher
-from memorylab.errors import BadInput
-from memorylab.notebooks.cells import Notebook
-from memorylab.notebooks.lessons import all_lessons
 
 _FULL_DISK_BYTES = 8 * 2**20
 
@@ -72,7 +71,9 @@ def _handed_in(submission: Submission) -> tuple[Notebook, list[str]]:
     with files_in(submission.submitted) as files:
         work = [file for file in files if file.name not in (RECEIPT_FILE, TIMESTAMP_FILE)]
         work.sort(key=lambda file: not file.name.endswith(".ipynb"))  # the likeliest cause first
-        found = list(copies_among(work, sent_by(submission.student), all_lessons(), refusals))
+        found = list(
+            copies_among(work, sent_by(submission.student), lesson.course.lessons, refusals)
+        )
         copies = [copy for copy in found if copy.lesson == lesson]
         if not copies:
             others = [

@@ -5,13 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.grading.gradebook import Book, Mark, auto_score, open_book
 from autograder.classroom.grading.submissions import Result, Submission
+from autograder.course import Lesson
 from autograder.grading.job import GradedLesson, missing_lesson
+from autograder.notebooks.files import read_notebook
 from autograder.reporting.wording import figure
-from memorylab.notebooks.files import read_notebook
-from memorylab.notebooks.lessons import Lesson
 
 State = Literal[
     "graded",
@@ -40,18 +40,18 @@ class Standing:
 
 
 def standings(
-    course: Course, lessons: Sequence[Lesson] = ()
+    classroom: Classroom, lessons: Sequence[Lesson] = ()
 ) -> Iterator[tuple[str, list[Standing]]]:
     """Each student, with a standing for each lesson (by default, all that are assigned)."""
-    lessons = course.assigned(lessons)
-    with open_book(course) as book:
-        for student in all_students(course, book):
-            submissions = [Submission.of(course, student, lesson) for lesson in lessons]
+    lessons = classroom.assigned(lessons)
+    with open_book(classroom) as book:
+        for student in all_students(classroom, book):
+            submissions = [Submission.of(classroom, student, lesson) for lesson in lessons]
             yield student, [_standing(submission, book) for submission in submissions]
 
 
-def all_students(course: Course, book: Book) -> list[str]:
-    folders = (course.root / "submitted").glob("[!.]*")
+def all_students(classroom: Classroom, book: Book) -> list[str]:
+    folders = (classroom.root / "submitted").glob("[!.]*")
     return sorted({*book.students(), *(folder.name for folder in folders if folder.is_dir())})
 
 

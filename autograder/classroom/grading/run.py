@@ -6,28 +6,28 @@ from contextlib import closing, contextmanager, suppress
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from autograder.classroom.course import TIMESTAMP_FILE, Course
+from autograder.classroom.folder import TIMESTAMP_FILE, Classroom
 from autograder.classroom.grading.gradebook import Book, open_book
 from autograder.classroom.grading.judges import Conditions, mark_all
 from autograder.classroom.grading.marking import Marked
 from autograder.classroom.grading.results import all_students, recorded_result
 from autograder.classroom.grading.submissions import Submission
 from autograder.classroom.lateness import time_handed_in
-from memorylab.errors import BadInput, Unavailable
-from memorylab.notebooks.files import write_whole
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
+from autograder.errors import BadInput, Unavailable
+from autograder.notebooks.files import write_whole
 
 
 def grade_class(
-    course: Course, lessons: Sequence[Lesson], conditions: Conditions, jobs: int, force: bool
+    classroom: Classroom, lessons: Sequence[Lesson], conditions: Conditions, jobs: int, force: bool
 ) -> int:
     """Bring autograded/ and the gradebook up to date, and count the submissions graded."""
-    with _alone(course), open_book(course) as book:
+    with _alone(classroom), open_book(classroom) as book:
         due = [
             submission
-            for student in all_students(course, book)
+            for student in all_students(classroom, book)
             for lesson in lessons
-            if (submission := Submission.of(course, student, lesson)).submitted.is_dir()
+            if (submission := Submission.of(classroom, student, lesson)).submitted.is_dir()
             and (force or _is_due(submission, book, conditions.isolated))
         ]
         with closing(mark_all(due, conditions, jobs)) as results:
@@ -37,11 +37,13 @@ def grade_class(
 
 
 @contextmanager
-def _alone(course: Course) -> Iterator[None]:
+def _alone(classroom: Classroom) -> Iterator[None]:
     try:
-        lock = FileLock(course.root / ".grading.lock").acquire(blocking=False)
+        lock = FileLock(classroom.root / ".grading.lock").acquire(blocking=False)
     except Timeout as error:
-        raise Unavailable(f"{course.root} is already being graded by another command.") from error
+        raise Unavailable(
+            f"{classroom.root} is already being graded by another command."
+        ) from error
     with lock:
         yield
 

@@ -3,7 +3,7 @@
 import hmac
 
 from autograder.checking.judging import FIXED_SEED
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
 
 
 def seeds_for(secret: str, student: str, lesson: Lesson) -> tuple[int, int]:

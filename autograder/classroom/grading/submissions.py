@@ -6,15 +6,14 @@ from typing import Literal
 
 from pydantic import BaseModel, ValidationError
 
-from autograder.checking.catalogue import find_exercise
 from autograder.checking.verdict import Status, Verdict, verdict_on
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import fingerprints
 from autograder.classroom.grading.seeds import seeds_for
 from autograder.classroom.lateness import RECEIPT_FILE
 from autograder.classroom.lms.archives import is_clutter
+from autograder.course import Lesson
 from autograder.grading.job import GradedLesson
-from memorylab.notebooks.lessons import Lesson
 
 RESULT_FILE = "result.json"
 
@@ -47,13 +46,13 @@ class Submission:
     seeds: tuple[int, ...]
 
     @classmethod
-    def of(cls, course: Course, student: str, lesson: Lesson) -> Submission:
+    def of(cls, classroom: Classroom, student: str, lesson: Lesson) -> Submission:
         return cls(
             student,
             lesson,
-            course.submitted(student, lesson),
-            course.autograded(student, lesson),
-            seeds_for(course.secret, student, lesson),
+            classroom.submitted(student, lesson),
+            classroom.autograded(student, lesson),
+            seeds_for(classroom.secret, student, lesson),
         )
 
     @property
@@ -76,7 +75,9 @@ class Submission:
 
     def unjudged(self, status: Status, reason: str) -> GradedLesson:
         """The untouched lesson, with the same verdict on every exercise."""
-        verdicts = [verdict_on(find_exercise(e), status, reason) for e in self.lesson.exercise_ids]
+        verdicts = [
+            verdict_on(self.lesson.exercise(e), status, reason) for e in self.lesson.exercise_ids
+        ]
         return GradedLesson(self.lesson, verdicts, [], self.lesson.master)
 
     def current_result(self) -> Result | None:

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import click
 
-from autograder.classroom.course import COLLECT_FIRST, Course
+from autograder.classroom.folder import COLLECT_FIRST, Classroom
 from autograder.classroom.grading.results import Standing, State, standings
 from autograder.classroom.lms.archives import is_clutter, printable
 from autograder.classroom.scoring import StudentReport, student_report
+from autograder.course import Lesson
 from autograder.reporting.wording import figure
-from memorylab.notebooks.lessons import Lesson
 
 _STATE_WORDS: dict[State, str] = {
     "graded": "graded",
@@ -23,7 +23,7 @@ _STATE_WORDS: dict[State, str] = {
 }
 
 
-def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
+def summarise(classroom: Classroom, lessons: Sequence[Lesson], as_json: bool) -> bool:
     """Print every student's score, and say whether all the grades are complete.
 
     Beside JSON, the lines for a person go to standard error, and only those that need action.
@@ -32,8 +32,8 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
     complete, separator = True, ""
     if as_json:
         click.echo('{"students": {', nl=False)
-    for student, own in standings(course, lessons):
-        report = student_report(course, student, [standing.graded for standing in own])
+    for student, own in standings(classroom, lessons):
+        report = student_report(classroom, student, [standing.graded for standing in own])
         states.update(standing.state for standing in own)
         complete &= not any(standing.blank for standing in own)
         if as_json:
@@ -45,13 +45,13 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
             separator = ","
             lines = [f"{student} {line}" for s in own for line in _problem(s)]
         else:
-            lines = [f"{student}: {_scores(course, student, own, report)}"]
+            lines = [f"{student}: {_scores(classroom, student, own, report)}"]
             lines += [f"  {line}" for s in own for line in (*_problem(s), *_repairs(s))]
         for line in lines:
             click.echo(printable(line.replace("\n", " ")), err=as_json)
     if as_json:
         click.echo("\n}}")
-    for path in _misplaced(course):
+    for path in _misplaced(classroom):
         advice = "belongs in submitted/<student>/<lesson>/, with <lesson> named as in source/"
         click.echo(printable(f"Not graded: {path} {advice}."), err=as_json)
     if lessons[1:] and not as_json:
@@ -62,7 +62,7 @@ def summarise(course: Course, lessons: Sequence[Lesson], as_json: bool) -> bool:
     return complete
 
 
-def _scores(course: Course, student: str, own: list[Standing], report: StudentReport) -> str:
+def _scores(classroom: Classroom, student: str, own: list[Standing], report: StudentReport) -> str:
     """In mid-term the total is low for everyone, so each lesson's own score stands beside it."""
     if all(standing.state == "missing" for standing in own):
         return "nothing to grade"
@@ -70,17 +70,17 @@ def _scores(course: Course, student: str, own: list[Standing], report: StudentRe
         f"{standing.graded.lesson.number}: {figure(total)}"
         for standing in own
         if own[1:] and standing.state != "missing"
-        if (total := student_report(course, student, [standing.graded]).total) is not None
+        if (total := student_report(classroom, student, [standing.graded]).total) is not None
     ]
     return report.headline + (f" (lesson {', '.join(alone)})" if alone else "")
 
 
-def _misplaced(course: Course) -> Iterator[Path]:
+def _misplaced(classroom: Classroom) -> Iterator[Path]:
     """What lies in submitted/ under no assignment, be it one of ours or the instructor's own."""
-    submitted = course.root / "submitted"
+    submitted = classroom.root / "submitted"
     for path in sorted([*filter(Path.is_file, submitted.glob("*")), *submitted.glob("*/*")]):
-        place = path.relative_to(course.root)
-        if not (is_clutter(place.parts) or (course.root / "source" / path.name).is_dir()):
+        place = path.relative_to(classroom.root)
+        if not (is_clutter(place.parts) or (classroom.root / "source" / path.name).is_dir()):
             yield place
 
 

@@ -10,9 +10,8 @@ from functools import partial
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from memorylab.errors import BadInput
-from memorylab.launcher.folder import EARLIER_COPIES
-from memorylab.notebooks.files import MAX_BYTES
+from autograder.errors import BadInput
+from autograder.notebooks.files import EARLIER_COPIES, MAX_BYTES
 
 MAX_FILES = 50_000
 MAX_INNER_FILES = 500  # of a student's own zip, inside the download

@@ -9,7 +9,7 @@ from pathlib import Path
 from nbgrader import api
 from sqlalchemy.dialects.sqlite import insert
 
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.lms.archives import files_in
 from autograder.classroom.lms.filing import Filed, file_copy, place_copy
 from autograder.classroom.lms.roster import ROSTER_FILE, Download, Person, Roster
@@ -17,8 +17,8 @@ from autograder.classroom.lms.senders import sender_reader, sent_by
 from autograder.classroom.lms.sheets import Sheet
 from autograder.classroom.lms.sorting import Copy, best_of, copies_among
 from autograder.classroom.lms.times import read_time
-from memorylab.errors import BadInput
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
+from autograder.errors import BadInput
 
 
 @dataclass
@@ -33,20 +33,20 @@ class Collected:
 
 
 def collect(
-    course: Course,
+    classroom: Classroom,
     download: Path,
     sheet: Sheet | None = None,
     lessons: Sequence[Lesson] = (),
     student: str | None = None,
 ) -> Collected:
     """With `student`, everything in the download is theirs, whatever its names say."""
-    roster, result = Roster.of(course), Collected()
+    roster, result = Roster.of(classroom), Collected()
     listed = roster.enrol([row.person for row in sheet.rows], from_sheet=True) if sheet else {}
     with files_in(download) as files:
         sender_of = (
             sent_by(roster.one_called(student)) if student else sender_reader(files, download.stem)
         )
-        copies = list(copies_among(files, sender_of, course.assigned(lessons), result.unplaced))
+        copies = list(copies_among(files, sender_of, classroom.assigned(lessons), result.unplaced))
         people = list({copy.sender.person.key: copy.sender.person for copy in copies}.values())
         owners = _owners(roster, people, listed)
         chosen = _choose(copies, owners, result)
@@ -54,20 +54,22 @@ def collect(
             causes = result.unplaced[-1:] if copies else result.unplaced
             why = causes[0] if causes else "It holds no files."
             raise BadInput(f"Nothing in {download} could be collected. {why}")
-        times = _times(course, sheet, result.notes)
+        times = _times(classroom, sheet, result.notes)
         rare = [] if lessons or people[0].system == "folder" else _rare(chosen, roster, result)
 
-        result.lessons = [each for each in course.lessons if any(each == c[1] for c in chosen)]
+        result.lessons = [each for each in classroom.lessons if any(each == c[1] for c in chosen)]
         if student is None:
             names = [lesson.name for lesson in result.lessons]
             roster.downloads.append(
                 Download(lessons=names, keys=sorted({*owners, *listed}), rare=rare)
             )
-        roster.save(course.root / ROSTER_FILE)
+        roster.save(classroom.root / ROSTER_FILE)
         for (owner, lesson), copy in chosen.items():
             time = times.get(copy.sender.person.key)
             filed = (
-                place_copy(course, owner, copy) if student else file_copy(course, owner, copy, time)
+                place_copy(classroom, owner, copy)
+                if student
+                else file_copy(classroom, owner, copy, time)
             )
             result.filed[filed] += 1
             result.students.add(owner)
@@ -77,14 +79,14 @@ def collect(
                 )
             elif filed == "older":
                 result.notes.append(f"Kept {owner}'s {lesson.name}: {copy.file.name} is older.")
-    _add_to_gradebook(course, roster)
-    dated = times and all(lesson.name in course.settings.due for lesson in result.lessons)
-    if course.settings.late_penalty and people[0].system == "Moodle" and not dated:
+    _add_to_gradebook(classroom, roster)
+    dated = times and all(lesson.name in classroom.settings.due for lesson in result.lessons)
+    if classroom.settings.late_penalty and people[0].system == "Moodle" and not dated:
         result.notes.append("On Moodle, a late penalty needs `init --due` and `collect --sheet`.")
     senders = {sender.person.key for sender in map(sender_of, files) if sender}
     expected = [x for x in result.lessons if x.name not in rare] or result.lessons
     for id_ in [] if student else sorted(listed.values() or roster.students):
-        if not any(course.submitted(id_, lesson).is_dir() for lesson in expected):
+        if not any(classroom.submitted(id_, lesson).is_dir() for lesson in expected):
             sent = senders.intersection(roster.students[id_].keys)
             (result.unusable if sent else result.absent).append(id_)
     return result
@@ -146,20 +148,22 @@ def _rare(chosen: dict[tuple[str, Lesson], Copy], roster: Roster, result: Collec
     return [lesson.name for lesson in rare if any(lesson == x for _, x in chosen)]
 
 
-def _times(course: Course, sheet: Sheet | None, notes: list[str]) -> dict[str, datetime]:
+def _times(classroom: Classroom, sheet: Sheet | None, notes: list[str]) -> dict[str, datetime]:
     rows = [row for row in sheet.rows if row.handed_in] if sheet else []
     try:
-        return {row.person.key: read_time(row.handed_in, course.settings.timezone) for row in rows}
+        return {
+            row.person.key: read_time(row.handed_in, classroom.settings.timezone) for row in rows
+        }
     except BadInput as error:
-        if course.settings.late_penalty:
+        if classroom.settings.late_penalty:
             raise
         notes.append(f"No times of submission were recorded: {error}")
         return {}
 
 
-def _add_to_gradebook(course: Course, roster: Roster) -> None:
+def _add_to_gradebook(classroom: Classroom, roster: Roster) -> None:
     """In one transaction: nbgrader's own method would commit once a student."""
-    with course.gradebook() as gradebook, gradebook.engine.begin() as connection:
+    with classroom.gradebook() as gradebook, gradebook.engine.begin() as connection:
         for id_, student in roster.students.items():
             # Formgrader writes names into its pages unescaped.
             first, _, last = student.name.replace("<", "‹").replace(">", "›").rpartition(" ")

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from autograder.classroom.course import Course, label
+from autograder.classroom.folder import Classroom, label
 from autograder.classroom.lms.roster import Roster
 from autograder.classroom.lms.scope import lessons_of_assignment
 from autograder.classroom.lms.sheets import GradeColumn, Sheet, read_sheet
 from autograder.classroom.lms.table import Table, number
 from autograder.classroom.records import records
 from autograder.classroom.scoring import student_report
+from autograder.course import Lesson
+from autograder.errors import BadInput
 from autograder.reporting.wording import figure
-from memorylab.errors import BadInput
-from memorylab.notebooks.lessons import Lesson
 
 _EXCUSED = ("EX", "N/A")  # Canvas's marks for a student to whom the assignment does not apply
 
@@ -30,15 +30,15 @@ class Export:
     unlisted: list[str] = field(default_factory=list)  # graded, but with no row in the sheet
 
 
-def plain_table(course: Course, chosen: Sequence[Lesson]) -> Export:
-    lessons = course.assigned(chosen)
+def plain_table(classroom: Classroom, chosen: Sequence[Lesson]) -> Export:
+    lessons = classroom.assigned(chosen)
     header = ["student", "name", "email", "score", "passed", "late_penalty", "status"]
     table = Table([header + [lesson.name for lesson in lessons]])
     export = Export(table, lessons, f"scores-{label(lessons)}.csv")
-    roster = Roster.of(course)
-    for record in records(course, lessons):
+    roster = Roster.of(classroom)
+    for record in records(classroom, lessons):
         report, student = record.report, roster.students.get(record.student)
-        alone = [student_report(course, record.student, [s.graded]) for s in record.standings]
+        alone = [student_report(classroom, record.student, [s.graded]) for s in record.standings]
         passed = "" if report.total is None else "yes" if report.score.passed else "no"
         export.table.rows.append(
             [record.student, record.name, student.email if student else "", _figure(report.total)]
@@ -56,7 +56,7 @@ def _figure(score: float | None) -> str:
 
 
 def filled_sheet(
-    course: Course,
+    classroom: Classroom,
     chosen: Sequence[Lesson],
     path: Path,
     *,
@@ -67,13 +67,13 @@ def filled_sheet(
     """Only the cells of students with a grade change."""
     sheet = read_sheet(path)
     target = _grade_column(sheet, column, out_of)
-    lessons = lessons_of_assignment(course, chosen, sheet)
+    lessons = lessons_of_assignment(classroom, chosen, sheet)
     where = f", under {target.title!r}, out of {number(target.maximum):g}"
     export = Export(sheet.table, lessons, f"{sheet.system.lower()}-{label(lessons)}.csv", where)
-    students = Roster.of(course).match([row.person for row in sheet.rows])
+    students = Roster.of(classroom).match([row.person for row in sheet.rows])
     rows = {students.get(row.person.key, row.person.key): row for row in sheet.rows}
     scores = {}
-    for record in records(course, lessons):
+    for record in records(classroom, lessons):
         if record.missing:
             continue
         scores[record.student] = record.report.total

@@ -4,18 +4,18 @@ import codecs
 from datetime import UTC, datetime
 from typing import Literal
 
-from autograder.classroom.course import TIMESTAMP_FILE, Course
+from autograder.classroom.folder import TIMESTAMP_FILE, Classroom
 from autograder.classroom.lateness import RECEIPT_FILE, Receipt, receipt_in, time_handed_in
 from autograder.classroom.lms.sorting import Copy
 from autograder.classroom.shelf import shelve
-from memorylab.notebooks.files import write_whole
+from autograder.notebooks.files import write_whole
 
 Filed = Literal["new", "replaced", "unchanged", "older"]
 
 
-def file_copy(course: Course, student: str, copy: Copy, time: datetime | None) -> Filed:
+def file_copy(classroom: Classroom, student: str, copy: Copy, time: datetime | None) -> Filed:
     """A file from a download. It gives way to later work, and to what was placed by hand since."""
-    folder, sender = course.submitted(student, copy.lesson), copy.sender
+    folder, sender = classroom.submitted(student, copy.lesson), copy.sender
     old, old_time = receipt_in(folder), time_handed_in(folder)
     receipt = Receipt(
         file=copy.file.name,
@@ -32,7 +32,7 @@ def file_copy(course: Course, student: str, copy: Copy, time: datetime | None) -
         and path.read_bytes() != _content(copy)
     ):
         return "older"
-    filed = place_copy(course, student, copy)
+    filed = place_copy(classroom, student, copy)
     if filed == "unchanged":
         time = time or old_time
         if (
@@ -51,13 +51,13 @@ def file_copy(course: Course, student: str, copy: Copy, time: datetime | None) -
     return filed
 
 
-def place_copy(course: Course, student: str, copy: Copy) -> Filed:
+def place_copy(classroom: Classroom, student: str, copy: Copy) -> Filed:
     """The notebook alone. Whatever the LMS has said of this submission still stands."""
-    path, data = course.submitted(student, copy.lesson) / copy.lesson.path.name, _content(copy)
+    path, data = classroom.submitted(student, copy.lesson) / copy.lesson.path.name, _content(copy)
     if replacing := path.is_file():
         if path.read_bytes() == data:
             return "unchanged"
-        shelve(course, path)
+        shelve(classroom, path)
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(data)
     return "replaced" if replacing else "new"

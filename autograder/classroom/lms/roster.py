@@ -9,9 +9,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, Field
 
-from autograder.classroom.course import Course
+from autograder.classroom.folder import Classroom
 from autograder.classroom.settings import Record
-from memorylab.errors import BadInput
+from autograder.errors import BadInput
 
 ROSTER_FILE = "roster.json"
 System = Literal["Canvas", "Moodle", "folder"]
@@ -56,11 +56,11 @@ class Roster(Record):
     downloads: list[Download] = Field(default_factory=list)
 
     @classmethod
-    def of(cls, course: Course) -> Self:
+    def of(cls, classroom: Classroom) -> Self:
         """The saved roster, and anyone else who has a folder in submitted/."""
-        path = course.root / ROSTER_FILE
+        path = classroom.root / ROSTER_FILE
         roster = cls.load(path) if path.exists() else cls()
-        for folder in sorted((course.root / "submitted").glob("[!.]*/")):
+        for folder in sorted((classroom.root / "submitted").glob("[!.]*/")):
             roster.students.setdefault(
                 folder.name, Student(name=folder.name, aliases=[folder.name])
             )

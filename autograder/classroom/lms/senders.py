@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 
 from autograder.classroom.lms.archives import File
 from autograder.classroom.lms.roster import Person
-from memorylab.notebooks.lessons import all_lessons
+from autograder.course import current_course
 
 _CANVAS = re.compile(
     r"(?P<name>.*?)_(?P<late>LATE_|late_)?(?P<id>[1-9]\d*)_(?P<attempt>[1-9]\d{0,18})_(?P<file>.+)"
@@ -84,4 +84,4 @@ def _is_wrapper(files: list[File], depth: int, download_name: str) -> bool:
 
 
 def _lesson_names() -> re.Pattern[str]:
-    return re.compile("|".join(lesson.name for lesson in all_lessons()))
+    return re.compile("|".join(lesson.name for lesson in current_course().lessons))

@@ -9,7 +9,7 @@ from typing import Literal
 
 from autograder.classroom.lms.roster import Person
 from autograder.classroom.lms.table import Table, number, readings
-from memorylab.errors import BadInput
+from autograder.errors import BadInput
 
 _PARTICIPANT = re.compile(r"[^\d,;\t]+?(\d+)")  # "Participant 123", in any language
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+")

@@ -8,11 +8,11 @@ from functools import cached_property
 
 from autograder.classroom.lms.archives import File, unpacked
 from autograder.classroom.lms.senders import Sender
-from memorylab.errors import BadInput
-from memorylab.notebooks.cells import Notebook, answer_id
-from memorylab.notebooks.files import parse_notebook
-from memorylab.notebooks.lessons import Lesson, recognise
-from memorylab.notebooks.repair import repair
+from autograder.course import Lesson
+from autograder.errors import BadInput
+from autograder.notebooks.cells import Notebook, answer_id
+from autograder.notebooks.files import parse_notebook
+from autograder.notebooks.repair import repair
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,7 @@ def _copy(file: File, sender: Sender | None, lessons: Sequence[Lesson]) -> Copy:
         if ".ipynb" in file.name.lower():
             raise
         raise BadInput(f"{file.name} is not a notebook.") from error
-    lesson = recognise(notebook, file.name)
+    lesson = lessons[0].course.recognise(notebook, file.name)
     if lesson not in lessons:
         raise BadInput(f"{file.name} is lesson {lesson.number}, which is not being collected.")
     if sender is None:

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from memorylab.errors import BadInput
-from memorylab.notebooks.files import write_whole
+from autograder.errors import BadInput
+from autograder.notebooks.files import write_whole
 
 MAX_BYTES = 20_000_000
 _MARK = "\ufeff"

@@ -4,7 +4,7 @@ import re
 from datetime import datetime
 from zoneinfo import ZoneInfo
 
-from memorylab.errors import BadInput
+from autograder.errors import BadInput
 
 
 def read_time(text: str, zone: ZoneInfo) -> datetime:

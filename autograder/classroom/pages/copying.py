@@ -5,9 +5,9 @@ import warnings
 from functools import cache
 
 from autograder.building.source import solved_notebook
+from autograder.course import Lesson
 from autograder.grading.job import GradedLesson
-from memorylab.notebooks.cells import answer_id
-from memorylab.notebooks.lessons import Lesson
+from autograder.notebooks.cells import answer_id
 
 
 def published_answers(graded: GradedLesson) -> list[str]:
@@ -24,7 +24,7 @@ def published_answers(graded: GradedLesson) -> list[str]:
 
 @cache
 def _solutions(lesson: Lesson) -> dict[str | None, str]:
-    cells = solved_notebook(lesson.name).cells
+    cells = solved_notebook(lesson).cells
     return {answer_id(cell): _shape(cell.source) for cell in cells if answer_id(cell)}
 
 

@@ -9,13 +9,13 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from markupsafe import Markup
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.course import Course, label
+from autograder.classroom.folder import Classroom, label
 from autograder.classroom.lateness import receipt_in
 from autograder.classroom.pages.html import templates
 from autograder.classroom.preparing.wheel import zip_bytes
 from autograder.classroom.records import StudentRecord, records
-from memorylab.notebooks.files import notebook_text, tidy_cell, write_whole
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson
+from autograder.notebooks.files import notebook_text, tidy_cell, write_whole
 
 
 @dataclass
@@ -26,12 +26,12 @@ class Feedback:
     blank: list[str] = field(default_factory=list)
 
 
-def write_feedback(course: Course, lessons: Sequence[Lesson]) -> Feedback:
-    students = records(course, lessons)
-    done = Feedback(course.export_path(f"feedback-{label(lessons)}.zip"))
+def write_feedback(classroom: Classroom, lessons: Sequence[Lesson]) -> Feedback:
+    students = records(classroom, lessons)
+    done = Feedback(classroom.export_path(f"feedback-{label(lessons)}.zip"))
     with ZipFile(done.upload, "w", ZIP_DEFLATED) as upload:
         for record in students:
-            path = course.root / "feedback" / record.student / f"feedback-{label(lessons)}.html"
+            path = classroom.root / "feedback" / record.student / f"feedback-{label(lessons)}.html"
             if record.report.total is None:
                 done.blank.append(record.student)
                 path.unlink(missing_ok=True)  # it describes work or checks that have since changed
@@ -39,7 +39,7 @@ def write_feedback(course: Course, lessons: Sequence[Lesson]) -> Feedback:
                 page = templates.get_template("feedback.html").render(record=record)
                 write_whole(path, page)
                 done.pages += 1
-                if name := _upload_name(course, record.student, lessons):
+                if name := _upload_name(classroom, record.student, lessons):
                     upload.writestr(name, _as_named(name, page, record))
                     done.packed += 1
     if not done.packed:
@@ -47,8 +47,8 @@ def write_feedback(course: Course, lessons: Sequence[Lesson]) -> Feedback:
     return done
 
 
-def _upload_name(course: Course, student: str, lessons: Sequence[Lesson]) -> str:
-    receipts = filter(None, (receipt_in(course.submitted(student, each)) for each in lessons))
+def _upload_name(classroom: Classroom, student: str, lessons: Sequence[Lesson]) -> str:
+    receipts = filter(None, (receipt_in(classroom.submitted(student, each)) for each in lessons))
     named = [receipt for receipt in receipts if receipt.feedback_name]
     # Canvas accepts only a file of the latest attempt.
     return max(named, key=lambda receipt: receipt.attempt or 0).feedback_name if named else ""

@@ -7,15 +7,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.course import Course, label
+from autograder.classroom.folder import Classroom, label
 from autograder.classroom.pages.copying import published_answers
 from autograder.classroom.pages.html import templates
 from autograder.classroom.records import StudentRecord, records
-from autograder.grading.score import PASS_SCORE
-from autograder.reporting.wording import STATUS_WORDS, figure
-from memorylab.notebooks.files import write_whole
-from memorylab.notebooks.lessons import Lesson
-from memorylab.widgets.canvas import FAINT, GRID, PARTS, Canvas
+from autograder.course import Lesson
+from autograder.notebooks.files import write_whole
+from autograder.reporting.wording import STATUS_WORDS
 
 MISTAKES_SHOWN = 15
 
@@ -96,38 +94,20 @@ def _mistakes(verdict: Verdict) -> Iterator[tuple[str, str]]:
         yield f"broke “{broken.name}”", broken.message.partition(" Replay it with")[0]
 
 
-def write_overview(course: Course, chosen: Sequence[Lesson]) -> Path:
-    lessons = course.assigned(chosen or course.begun())
+def write_overview(classroom: Classroom, chosen: Sequence[Lesson]) -> Path:
+    lessons = classroom.assigned(chosen or classroom.begun())
     overview = Overview(lessons)
-    for record in records(course, lessons):
+    for record in records(classroom, lessons):
         overview.add(record)
     page = templates.get_template("overview.html").render(
         overview=overview,
-        course=course.root.name,
-        histogram=_histogram(overview.scores, overview.passes) if overview.scores else "",
+        classroom=classroom.root.name,
+        bands=Counter(min(9, max(0, int(score // 10))) for score in overview.scores),
+        median=statistics.median(overview.scores or [0]),
+        mean=statistics.mean(overview.scores or [0]),
         statuses=Counter(line.status for line in overview.lines),
         commonest=overview.mistakes.most_common(MISTAKES_SHOWN),
     )
-    path = course.export_path(f"report-{label(lessons)}.html")
+    path = classroom.export_path(f"report-{label(lessons)}.html")
     write_whole(path, page)
     return path
-
-
-def _histogram(scores: list[float], passes: int) -> str:
-    middle, mean = figure(statistics.median(scores)), figure(statistics.mean(scores))
-    canvas = Canvas(
-        f"{passes} of {len(scores)} passed. The median is {middle}, and the mean {mean}.",
-        f"Students by score. Striped bars are below the pass mark of {PASS_SCORE}.",
-    )
-    counts = Counter(min(9, max(0, int(score // 10))) for score in scores)
-    left, step, floor, tallest = 20, 68, 210, 135
-    canvas.line([(left, floor), (left + 10 * step, floor)], colour=GRID)
-    for band in range(10):
-        x, height = left + band * step, tallest * counts[band] / max(counts.values())
-        fill = PARTS["history" if 10 * band >= PASS_SCORE else "tool use"]
-        canvas.boxes([(x + 4, floor - height, step - 8, height)], fill)
-        if counts[band]:
-            canvas.text(x + step / 2, floor - height - 5, str(counts[band]), anchor="middle")
-    for edge in range(11):
-        canvas.text(left + edge * step, floor + 16, str(10 * edge), colour=FAINT, anchor="middle")
-    return canvas.svg(floor + 26)

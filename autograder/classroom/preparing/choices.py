@@ -10,22 +10,20 @@ from zoneinfo import ZoneInfo
 from pydantic import ValidationError
 from tzlocal import get_localzone_name
 
-from autograder.checking.catalogue import find_exercise
 from autograder.classroom.settings import Settings, first_problem
-from autograder.grading.score import WEIGHTS
-from memorylab.errors import BadInput
-from memorylab.notebooks.lessons import Lesson, all_lessons, find_lesson
+from autograder.course import Course, Lesson
+from autograder.errors import BadInput
 
 
-def parse_lessons(text: str | None) -> list[Lesson]:
+def parse_lessons(course: Course, text: str | None) -> list[Lesson]:
     """`3`, `1-4,7` or `all`, in the course's order."""
-    every = all_lessons()
+    every = course.lessons
     if text == "all":
         return every
     chosen: list[Lesson] = []
     for span in re.findall(r"[^,\s]+", text or ""):
         first, _, last = span.partition("-")
-        start, end = sorted(every.index(find_lesson(name)) for name in (first, last or first))
+        start, end = sorted(every.index(course.lesson(name)) for name in (first, last or first))
         chosen += every[start : end + 1]
     return [lesson for lesson in every if lesson in chosen]
 
@@ -41,15 +39,20 @@ class Choices:
     late_penalty: float | None = None
     install: str | None = None
 
-    def applied_to(self, saved: Settings | None) -> Settings:
+    def applied_to(self, course: Course, saved: Settings | None) -> Settings:
         values: dict[str, Any] = (
             dict(saved)
             if saved
-            else {"lessons": _names(all_lessons()), "timezone": get_localzone_name() or "UTC"}
+            else {
+                "lessons": _names(course.lessons),
+                "timezone": get_localzone_name() or "UTC",
+            }
         )
         given = {
-            "lessons": None if self.lessons is None else _names(parse_lessons(self.lessons)),
-            "weights": None if self.weights is None else _weights(self.weights),
+            "lessons": None
+            if self.lessons is None
+            else _names(parse_lessons(course, self.lessons)),
+            "weights": None if self.weights is None else _weights(course, self.weights),
             "timezone": self.timezone,
             "late_penalty": self.late_penalty,
             "install": self.install,
@@ -61,8 +64,12 @@ class Choices:
         except ValidationError as error:
             raise BadInput(first_problem(error)) from error
         for text in self.due:
-            _set_due(settings, text)
-        _require_weight(settings)
+            _set_due(course, settings, text)
+        _require_weight(course, settings)
+        if not (settings.install or course.manifest.distribution):
+            raise BadInput(
+                f"{course.title} is not a package. Say how students get it with --install."
+            )
         return settings
 
 
@@ -70,24 +77,26 @@ def _names(lessons: list[Lesson]) -> list[str]:
     return [lesson.name for lesson in lessons]
 
 
-def _weights(text: str) -> dict[str, str]:
+def _weights(course: Course, text: str) -> dict[str, str]:
     numbers = text.split(",")
-    if len(numbers) != len(WEIGHTS):
-        raise BadInput(f"--weights takes three numbers ({', '.join(WEIGHTS)}), such as 40,35,25.")
-    return dict(zip(WEIGHTS, numbers, strict=True))
+    if len(numbers) != len(course.scheme.parts):
+        raise BadInput(
+            f"--weights takes one number for each part ({', '.join(course.scheme.parts)}), such as 40,35,25."
+        )
+    return dict(zip(course.scheme.parts, numbers, strict=True))
 
 
-def _require_weight(settings: Settings) -> None:
+def _require_weight(course: Course, settings: Settings) -> None:
     if all(settings.weights.values()):
         return
-    for lesson in map(find_lesson, settings.lessons):
-        if not any(settings.weights.get(find_exercise(e).part) for e in lesson.exercise_ids):
+    for lesson in map(course.lesson, settings.lessons):
+        if not any(settings.weights.get(lesson.exercise(e).part) for e in lesson.exercise_ids):
             raise BadInput(f"With these weights, nothing in lesson {lesson.number} counts.")
 
 
-def _set_due(settings: Settings, text: str) -> None:
+def _set_due(course: Course, settings: Settings, text: str) -> None:
     which, _, when = text.rpartition("=")
-    names = _names(parse_lessons(which)) if which not in ("", "all") else settings.lessons
+    names = _names(parse_lessons(course, which)) if which not in ("", "all") else settings.lessons
     for name in names:
         if name not in settings.lessons:
             raise BadInput(f"{name} is not assigned, so it cannot be due. Add it with --lessons.")

@@ -13,15 +13,15 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import NullPool, create_engine
 
 from autograder.building.lessons import learner_notebook
-from autograder.classroom.course import SECRET_FILE, SETTINGS_FILE, Course
+from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom
 from autograder.classroom.lms.roster import ROSTER_FILE
 from autograder.classroom.preparing.choices import Choices
 from autograder.classroom.preparing.handouts import source_notebook, stamp
-from autograder.classroom.preparing.wheel import WHEEL_NAME, wheel_bytes
+from autograder.classroom.preparing.wheel import wheel_bytes, wheel_name
 from autograder.classroom.shelf import shelve
-from memorylab.errors import BadInput
-from memorylab.notebooks.files import notebook_text, read_notebook, write_whole
-from memorylab.notebooks.lessons import Lesson
+from autograder.course import Lesson, current_course
+from autograder.errors import BadInput
+from autograder.notebooks.files import notebook_text, read_notebook, write_whole
 
 CONFIG_FILE = "nbgrader_config.py"
 _STUDENTS_FOLDERS = ("submitted/", "autograded/", "feedback/", "exports/", "replaced/")
@@ -33,31 +33,31 @@ configure(get_config())
 """
 
 
-def create_course(root: Path, choices: Choices) -> tuple[Course, list[str]]:
+def create_course(root: Path, choices: Choices) -> tuple[Classroom, list[str]]:
     """Gives the course, and a note on each file that was set aside."""
-    saved = Course.open(root).settings if (root / SETTINGS_FILE).exists() else None
-    course = Course(root.resolve(), choices.applied_to(saved))
+    saved = Classroom.open(root).settings if (root / SETTINGS_FILE).exists() else None
+    classroom = Classroom(root.resolve(), choices.applied_to(current_course(), saved))
     root.mkdir(parents=True, exist_ok=True)
     _create_secret(root / SECRET_FILE)
-    private = (SECRET_FILE, course.gradebook_path.name, ROSTER_FILE, *_STUDENTS_FOLDERS)
+    private = (SECRET_FILE, classroom.gradebook_path.name, ROSTER_FILE, *_STUDENTS_FOLDERS)
     _add_lines(root / ".gitignore", "\n".join(["", *private, ""]))
     _add_lines(root / CONFIG_FILE, _CONFIG)
     (root / "submitted").mkdir(exist_ok=True)
-    if not course.gradebook_path.exists():
-        _create_gradebook(course.gradebook_path)
-    with course.gradebook() as gradebook:
-        for lesson in course.lessons:
-            due = course.settings.due.get(lesson.name)
+    if not classroom.gradebook_path.exists():
+        _create_gradebook(classroom.gradebook_path)
+    with classroom.gradebook() as gradebook:
+        for lesson in classroom.lessons:
+            due = classroom.settings.due.get(lesson.name)
             in_utc = due and due.astimezone(UTC).replace(tzinfo=None)
             gradebook.update_or_create_assignment(lesson.name, duedate=in_utc)
         recorded = {each.name for each in gradebook.assignments if each.notebooks}
     notes = []
-    for lesson in course.lessons:
-        notes += _prepare(course, lesson, recorded=lesson.name in recorded)
-    if not course.settings.install:
-        (root / "release" / WHEEL_NAME).write_bytes(wheel_bytes())
-    course.save()
-    return course, notes
+    for lesson in classroom.lessons:
+        notes += _prepare(classroom, lesson, recorded=lesson.name in recorded)
+    if not classroom.settings.install:
+        (root / "release" / wheel_name(classroom.course)).write_bytes(wheel_bytes(classroom.course))
+    classroom.save()
+    return classroom, notes
 
 
 def _create_secret(path: Path) -> None:
@@ -83,38 +83,38 @@ def _add_lines(path: Path, lines: str) -> None:
         write_whole(path, (text + lines).lstrip())
 
 
-def _prepare(course: Course, lesson: Lesson, *, recorded: bool) -> list[str]:
+def _prepare(classroom: Classroom, lesson: Lesson, *, recorded: bool) -> list[str]:
     """Write the lesson's source and handout. One that is current stays, with any edits."""
-    current = stamp(lesson, course.settings.install)
-    paths = course.source(lesson), course.release(lesson)
-    stale = [path for path in paths if _stamp_of(path) != current]
+    current = stamp(lesson, classroom.settings.install)
+    paths = classroom.source(lesson), classroom.release(lesson)
+    stale = [path for path in paths if _stamp_of(path, lesson) != current]
     if recorded and not stale:
         return []
-    source = source_notebook(lesson, course.settings.install)
+    source = source_notebook(lesson, classroom.settings.install)
     release = learner_notebook(source)
-    _record_cells(course, lesson, release)
+    _record_cells(classroom, lesson, release)
     notes = []
     for path, notebook in zip(paths, (source, release), strict=True):
         if path in stale:
             if path.exists():
-                notes.append(f"Renewed {path}. The old one is {shelve(course, path)}.")
+                notes.append(f"Renewed {path}. The old one is {shelve(classroom, path)}.")
             write_whole(path, notebook_text(notebook))
     return notes
 
 
-def _stamp_of(path: Path) -> object:
+def _stamp_of(path: Path, lesson: Lesson) -> object:
     try:
-        return read_notebook(path)["metadata"].get("memorylab", {}).get("handout")
+        return lesson.course.stamp(read_notebook(path)).get("handout")
     except BadInput:
         return None
 
 
-def _record_cells(course: Course, lesson: Lesson, release: NotebookNode) -> None:
-    names = {"notebook": lesson.name, "assignment": lesson.name, "db_url": course.db_url}
+def _record_cells(classroom: Classroom, lesson: Lesson, release: NotebookNode) -> None:
+    names = {"notebook": lesson.name, "assignment": lesson.name, "db_url": classroom.db_url}
     try:
         SaveCells().preprocess(release, {"nbgrader": names})
     except RuntimeError as error:
         raise BadInput(
-            f"Lesson {lesson.number} has other exercises in this version of Memory Lab, and work "
+            f"Lesson {lesson.number} has other exercises in this version of the course, and work "
             "on the old ones is already graded. Go back to the version named in its handout."
         ) from error

@@ -4,25 +4,25 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from autograder.building.source import solved_notebook
-from autograder.classroom.preparing.wheel import INSTALLED, WHEEL_NAME
-from memorylab.notebooks.cells import COURSE_ID_PREFIX
-from memorylab.notebooks.lessons import Lesson
+from autograder.classroom.preparing.wheel import wheel_name
+from autograder.course import Lesson
+from autograder.notebooks.cells import COURSE_ID_PREFIX
 
 _NOTICE = """\
-> **Class handout, Memory Lab {version}.** {how_to_start}
+> **Class handout, {course}.** {how_to_start}
 >
 > Hand this file in when you have finished. Exercises are checked as you go. \
 Questions say only that they are answered: their verdicts come with your feedback."""
 
-_FROM_THE_WHEEL = f"""\
-Install it once, in the folder that holds your instructor's file `{WHEEL_NAME}`. \
+_FROM_THE_WHEEL = """\
+Install it once, in the folder that holds your instructor's file `{wheel}`. \
 The course runs on Python 3.14. If you have another version, these commands download 3.14 for you:
 >
 > ```sh
 > python3 -m venv .uv
 > .uv/bin/pip install uv
 > .uv/bin/uv venv --python 3.14 .venv
-> .uv/bin/uv pip install {WHEEL_NAME} --python .venv
+> .uv/bin/uv pip install {wheel} --python .venv
 > ```
 >
 > Then open this file with `.venv/bin/jupyter lab`. \
@@ -42,27 +42,34 @@ _SWITCH = """\
 try:
     import autograder
 except ImportError:
-    print("Memory Lab is not installed in this kernel. The note above says how to install it.")
+    print("The course is not installed in this kernel. The note above says how to install it.")
 else:
     autograder.handout()"""
 
 
 def stamp(lesson: Lesson, install: str) -> dict[str, str]:
     """Everything that a handout is made from. While it stays the same, so does the handout."""
-    fingerprint = lesson.master["metadata"]["memorylab"]["fingerprint"]
-    return {"version": INSTALLED.version, "fingerprint": fingerprint, "install": install}
+    fingerprint = lesson.course.stamp(lesson.master)["fingerprint"]
+    return {"version": lesson.course.version, "fingerprint": fingerprint, "install": install}
 
 
 def source_notebook(lesson: Lesson, install: str) -> NotebookNode:
     """The solved handout, for nbgrader's source/."""
-    how_to_start = _FROM_A_COMMAND.format(command=install) if install else _FROM_THE_WHEEL
-    notice = _NOTICE.format(version=INSTALLED.version, how_to_start=how_to_start)
-    notebook = solved_notebook(lesson.name)
+    course = lesson.course
+    how_to_start = (
+        _FROM_A_COMMAND.format(command=install)
+        if install
+        else _FROM_THE_WHEEL.format(wheel=wheel_name(course))
+    )
+    notice = _NOTICE.format(
+        course=f"{course.title} {course.version}".strip(), how_to_start=how_to_start
+    )
+    notebook = solved_notebook(lesson)
     notebook.cells[1:1] = [
         _locked(new_markdown_cell(notice), "notice"),
         _locked(new_code_cell(_SWITCH), "handout"),
     ]
-    notebook.metadata.memorylab.handout = stamp(lesson, install)
+    course.stamp(notebook)["handout"] = stamp(lesson, install)
     return notebook
 
 

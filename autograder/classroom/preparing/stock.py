@@ -14,16 +14,15 @@ from traitlets.config import Config
 from autograder.building.lessons import ClearAnswers
 from autograder.classroom.grading.submissions import RESULT_FILE
 from autograder.classroom.lateness import RECEIPT_FILE
+from autograder.course import Lesson, current_course
+from autograder.notebooks.cells import check_id
+from autograder.notebooks.repair import repair
 from autograder.running.steps import Judge, steps
-from memorylab.notebooks.cells import check_id
-from memorylab.notebooks.lessons import Lesson, all_lessons
-from memorylab.notebooks.repair import repair
 
 Resources = dict[str, Any]
 
-_KERNEL = (
-    '__import__("importlib").import_module("autograder.running.kernel")'  # by no shadowed name
-)
+# By no name that a notebook could shadow.
+_KERNEL = '__import__("importlib").import_module("autograder.interactive.stock_kernel")'
 _CELLS = "cells_before_the_run"
 
 
@@ -47,7 +46,7 @@ class _OnOurLessons(NbGraderPreprocessor):
     """Leaves alone any assignment of the instructor's own in the same course."""
 
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        for lesson in all_lessons():
+        for lesson in current_course().lessons:
             if lesson.name == resources["nbgrader"]["notebook"]:
                 self.change(nb, lesson, resources)
         return nb, resources
@@ -68,7 +67,7 @@ class IntoSteps(_OnOurLessons):
     """For the run only, one cell a step, and then one for each exercise's points."""
 
     def change(self, notebook: NotebookNode, lesson: Lesson, resources: Resources) -> None:
-        run: list[tuple[str | None, str]] = [(None, f"{_KERNEL}.begin()")]
+        run: list[tuple[str | None, str]] = [(None, f"{_KERNEL}.begin({lesson.name!r})")]
         for step in steps(notebook.cells):
             if isinstance(step, Judge):
                 run.append((None, f"{_KERNEL}.judge({step.exercise_id!r}, {step.asked})"))

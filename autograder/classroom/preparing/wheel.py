@@ -1,4 +1,4 @@
-"""Packs the running Memory Lab as a wheel, since no package index has it.
+"""Packs the running course and grader as a wheel, since no package index has it.
 
 It works from an installed wheel as from a checkout, and needs no network or build tool.
 """
@@ -9,29 +9,32 @@ import hashlib
 import io
 from collections.abc import Iterator
 from importlib.metadata import distribution
-from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-import autograder
-import memorylab
-from memorylab.paths import DATA, LESSONS, SOLUTIONS
+from autograder.course import Course
 
-INSTALLED = distribution("memory-lab")
-WHEEL_NAME = f"memory_lab-{INSTALLED.version}-py3-none-any.whl"
-_ABOUT = f"memory_lab-{INSTALLED.version}.dist-info"
-_WHEEL = "Wheel-Version: 1.0\nGenerator: memory-lab\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+_WHEEL = "Wheel-Version: 1.0\nGenerator: autograder\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
 
-def wheel_bytes() -> bytes:
-    files = dict(_package_files())
-    files[f"{_ABOUT}/WHEEL"] = _WHEEL.encode()
+def wheel_name(course: Course) -> str:
+    return f"{_stem(course)}-py3-none-any.whl"
+
+
+def _stem(course: Course) -> str:
+    return f"{course.manifest.distribution.replace('-', '_')}-{course.version}"
+
+
+def wheel_bytes(course: Course) -> bytes:
+    about = f"{_stem(course)}.dist-info"
+    files = dict(_package_files(course))
+    files[f"{about}/WHEEL"] = _WHEEL.encode()
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
-        if text := INSTALLED.read_text(name):
-            files[f"{_ABOUT}/{name}"] = text.encode()
+        if text := distribution(course.manifest.distribution).read_text(name):
+            files[f"{about}/{name}"] = text.encode()
     record = io.StringIO()
     rows = [(name, _digest(data), len(data)) for name, data in files.items()]
-    csv.writer(record).writerows([*rows, (f"{_ABOUT}/RECORD", "", "")])
-    return zip_bytes(files | {f"{_ABOUT}/RECORD": record.getvalue().encode()})
+    csv.writer(record).writerows([*rows, (f"{about}/RECORD", "", "")])
+    return zip_bytes(files | {f"{about}/RECORD": record.getvalue().encode()})
 
 
 def zip_bytes(files: dict[str, bytes]) -> bytes:
@@ -46,13 +49,16 @@ def zip_bytes(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _package_files() -> Iterator[tuple[str, bytes]]:
-    folders = {module.__name__: Path(module.__path__[0]) for module in (memorylab, autograder)}
-    folders |= {f"memorylab/_course/{folder.name}": folder for folder in (DATA, LESSONS, SOLUTIONS)}
+def _package_files(course: Course) -> Iterator[tuple[str, bytes]]:
+    folders = {folder.name: folder for folder in course.packages}
+    beside = (*course.data, course.notebooks, course.root)
+    folders |= {f"{course.manifest.installed_in}/{folder.name}": folder for folder in beside}
     for prefix, folder in folders.items():
         for path in sorted(folder.rglob("*")):
             inside = path.relative_to(folder)
-            if path.is_file() and not any(p.startswith((".", "__pycache__")) for p in inside.parts):
+            if path.is_file() and not any(
+                p.startswith((".", "__pycache__", "known_answers")) for p in inside.parts
+            ):
                 yield f"{prefix}/{inside.as_posix()}", path.read_bytes()
 
 

@@ -61,7 +61,7 @@ def _confine() -> None:
     _call("unshare", _MOUNTS)
     _mount("proc", "/proc", _NO_PRIVILEGES | _NO_PROGRAMS, kind="proc")
     _unshare_with_users(_MOUNTS | _IPC | _NETWORK)  # which ends its rights over the fork server
-    # Given this, Chroma reads the whole table of mounts on every call, to look for a quota.
+    # Given this, some libraries read the whole table of mounts on every call, to look for a quota.
     _mount("/dev/null", "/proc/self/cgroup", _RECURSIVE_BIND)
     # In a further namespace, the notebook could mount a disk with no limit.
     Path("/proc/sys/user/max_user_namespaces").write_text("0")

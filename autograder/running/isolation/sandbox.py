@@ -11,15 +11,14 @@ from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
+from autograder.course import Course, Lesson
+from autograder.environment import find_program
+from autograder.errors import Unavailable
+from autograder.running.folders import KeptFolder
 from autograder.running.isolation import view
 from autograder.running.isolation.quotas import HOME
 from autograder.running.isolation.system_calls import MACHINES, seccomp_filter
 from autograder.running.launchers import WORKER_SETTINGS, ForkingLauncher
-from memorylab.errors import Unavailable
-from memorylab.installing import find_program
-from memorylab.notebooks.lessons import Lesson
-from memorylab.servers import socket_folder
-from memorylab.servers.folders import KeptFolder
 
 # What bubblewrap, or `confinement` after it, prints when AppArmor withholds the capabilities that
 # a new user namespace should have. Which step fails first depends on the profiles installed.
@@ -67,11 +66,12 @@ class Sandbox(ForkingLauncher):
                 "Get it with `sudo apt install bubblewrap` or "
                 "`conda install -c conda-forge bubblewrap`.",
             )
-        self._program, self._private = program, list(private)
+        lessons = list(lessons)
+        self._program, self._private, self._course = program, list(private), lessons[0].course
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed on leaving
-        self._bytecode = KeptFolder("bytecode")
-        self._bytecode.keep()
-        view.compile_worked(self._bytecode.path)
+        self._copies = KeptFolder("course")
+        self._copies.keep()
+        view.copy_public_parts(self._course, self._copies.path)
         try:
             super().__init__(lessons)
         except OSError as error:
@@ -83,7 +83,7 @@ class Sandbox(ForkingLauncher):
         self._clean_up()
 
     def _clean_up(self) -> None:
-        self._bytecode.release()
+        self._copies.release()
         self._log.close()
 
     def _folder(self) -> AbstractContextManager[str]:
@@ -97,8 +97,8 @@ class Sandbox(ForkingLauncher):
                 *(self._program, "--seccomp", str(seccomp.fileno()), *_SEPARATION.split()),
                 *(_AS_ROOT if os.geteuid() == 0 else _AS_USER).split(),
                 *("--perms", "1777", "--tmpfs", str(Path(HOME).parent)),
-                *view.file_arguments(self._private, self._bytecode.path),
-                *view.show(socket_folder()),
+                *view.file_arguments(self._course, self._private, self._copies.path),
+                *(word for f in self._course.hooks.socket_folders() for word in view.show(f)),
                 *("--remount-ro", "/dev/pts", "--remount-ro", "/dev", "--remount-ro", "/"),
                 *(sys.executable, "-P", "-m", "autograder.running.isolation.confinement"),
                 self._warm,
@@ -109,7 +109,7 @@ class Sandbox(ForkingLauncher):
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
                 pass_fds=[seccomp.fileno()],
-                env=_environment(),
+                env=_environment(self._course),
             )
 
     def _cannot_start(self) -> Unavailable:
@@ -121,7 +121,7 @@ class Sandbox(ForkingLauncher):
         return NoSandbox(cause)
 
 
-def _environment() -> dict[str, str]:
+def _environment(course: Course) -> dict[str, str]:
     """Built from nothing, but for the two settings without which Python itself may not run."""
     needed = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE")
     return {
@@ -129,8 +129,8 @@ def _environment() -> dict[str, str]:
         **WORKER_SETTINGS,
         **dict.fromkeys(("HOME", "TMPDIR"), str(Path(HOME).parent)),
         "PATH": f"{Path(sys.executable).parent}:/usr/bin:/bin",
-        "PYTHONPATH": os.pathsep.join(view.import_path()),
+        "PYTHONPATH": os.pathsep.join(view.import_path(course)),
         "USER": "student",
-        # Chroma would start threads by the number of cores, and a large machine would run out.
+        # Libraries in Rust start threads by the number of cores, and a large machine would run out.
         **dict.fromkeys(("TOKIO_WORKER_THREADS", "RAYON_NUM_THREADS"), "1"),
     }

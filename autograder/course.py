@@ -1,0 +1,234 @@
+"""A course and its lessons: all that the grader knows of what it grades."""
+
+import os
+import sys
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib import import_module
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
+from pathlib import Path
+from pkgutil import resolve_name
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
+
+from autograder.errors import BadInput, Unavailable
+from autograder.hooks import Hooks
+from autograder.manifest import MANIFEST_FILE, Manifest, Scheme, read_manifest
+from autograder.notebooks.cells import (
+    Notebook,
+    answer_id,
+    defined_name,
+    definition_pattern,
+    grade_id,
+)
+from autograder.notebooks.files import read_notebook
+
+if TYPE_CHECKING:
+    from autograder.checking.exercise import Exercise
+
+COURSE_SETTING = "AUTOGRADER_COURSE"
+# Whatever else a lesson's folder holds, a learner's code may not read while it is graded.
+_PUBLIC_IN_A_LESSON = ("checks", "widgets")
+
+
+@dataclass(frozen=True)
+class Lesson:
+    course: Course
+    name: str
+
+    @property
+    def folder(self) -> Path:
+        return self.course.root / self.name
+
+    @property
+    def source(self) -> Path:
+        """The solved lesson, which everything else is generated from."""
+        return self.folder / "lesson.py"
+
+    @property
+    def path(self) -> Path:
+        """Of the master: the learner's notebook, untouched."""
+        return self.course.notebooks / f"{self.name}.ipynb"
+
+    @property
+    def number(self) -> str:
+        return self.name.partition("_")[0]
+
+    @property
+    def title(self) -> str:
+        return str(self.course.stamp(self.master)["title"])
+
+    @cached_property
+    def master(self) -> Notebook:
+        return read_notebook(self.path)
+
+    @cached_property
+    def exercise_ids(self) -> list[str]:
+        """Its exercises and questions, in order."""
+        return [found for cell in self.master["cells"] if (found := answer_id(cell))]
+
+    @cached_property
+    def coding_ids(self) -> list[str]:
+        """The exercises that have a check. Modules that start with `_` are their shared parts."""
+        return sorted(path.stem for path in self.folder.glob("checks/[!_]*.py"))
+
+    @cached_property
+    def questions(self) -> dict[str, Exercise]:
+        from autograder.checking.questions import read_questions
+
+        return read_questions(self.folder)
+
+    def exercise(self, exercise_id: str) -> Exercise:
+        """Imports only what is asked for."""
+        if exercise_id in self.coding_ids:
+            exercise: Exercise = self.course.module(f"{self.name}.checks.{exercise_id}").EXERCISE
+            return exercise
+        if exercise_id in self.questions:
+            return self.questions[exercise_id]
+        raise BadInput(f"{self.folder} has no check and no question called {exercise_id!r}.")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Course.lesson, (self.course, self.name)
+
+
+@dataclass(frozen=True)
+class Course:
+    """A folder with a course.toml. Make one with `open_course`."""
+
+    root: Path
+
+    @cached_property
+    def manifest(self) -> Manifest:
+        return read_manifest(self.root)
+
+    @property
+    def title(self) -> str:
+        return self.manifest.title
+
+    @cached_property
+    def version(self) -> str:
+        """Of its distribution. A course that is only a folder has none."""
+        from importlib.metadata import version
+
+        return version(self.manifest.distribution) if self.manifest.distribution else ""
+
+    @property
+    def scheme(self) -> Scheme:
+        return self.manifest.scheme
+
+    @property
+    def is_installed_copy(self) -> bool:
+        inside = self.manifest.installed_in
+        return bool(inside) and self.root.parent.match(inside)
+
+    @cached_property
+    def notebooks(self) -> Path:
+        return (self.root / self.manifest.notebooks).resolve()
+
+    @cached_property
+    def lessons(self) -> list[Lesson]:
+        return [Lesson(self, name) for name in self.manifest.lessons]
+
+    def lesson(self, name: str) -> Lesson:
+        """The lesson whose number, name or file name this is. A leading zero may be left out."""
+        for lesson in self.lessons:
+            if name.zfill(2) in (lesson.number, lesson.name, lesson.path.name):
+                return lesson
+        first, last = self.lessons[0].number, self.lessons[-1].number
+        raise BadInput(f"There is no lesson {name!r}: they run from {first} to {last}.")
+
+    def lesson_of(self, exercise_id: str) -> Lesson:
+        for lesson in self.lessons:
+            if exercise_id in lesson.exercise_ids:
+                return lesson
+        raise BadInput(f"There is no exercise called {exercise_id!r}.")
+
+    def recognise(self, notebook: Notebook, name: str) -> Lesson:
+        """The lesson that a notebook is a copy of, whatever its file is called."""
+        marks = {
+            mark for c in notebook["cells"] for mark in (grade_id(c), c["id"], c["source"].strip())
+        }
+        code = "\n".join(
+            cell["source"] for cell in notebook["cells"] if cell["cell_type"] == "code"
+        )
+
+        def likeness(lesson: Lesson) -> int:
+            cells = lesson.master["cells"]
+            kept = sum(cell["id"] in marks or cell["source"].strip() in marks for cell in cells)
+            mentioned = [c for c in cells if answer_id(c) and defined_name(c) in code]
+            return kept + sum(bool(definition_pattern(cell).search(code)) for cell in mentioned)
+
+        best = max(self.lessons, key=likeness)
+        if likeness(best) < 2:  # any notebook might happen to define one of our names
+            raise BadInput(f"{name} is a notebook, but not a {self.title} lesson.")
+        return best
+
+    def stamp(self, notebook: Notebook) -> dict[str, Any]:
+        """What the build recorded in a notebook's metadata, if it is still there."""
+        found = notebook["metadata"].get(self.manifest.id)
+        return found if isinstance(found, dict) else {}
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        own = (self.root / "hooks.py").exists()
+        hooks: Hooks = self.module("hooks").Hooks() if own else Hooks()
+        return hooks
+
+    def module(self, name: str) -> ModuleType:
+        """The course's folder is a package of that name, wherever it lies."""
+        if self.root.name not in sys.modules:
+            spec = ModuleSpec(self.root.name, None, is_package=True)
+            spec.submodule_search_locations = [str(self.root)]
+            sys.modules[spec.name] = module_from_spec(spec)
+        return import_module(f"{self.root.name}.{name}")
+
+    @property
+    def packages(self) -> list[Path]:
+        """The folders of the grader, and of the code that the lessons import."""
+        return [_package_folder(name) for name in ("autograder", *self.manifest.packages)]
+
+    @property
+    def data(self) -> list[Path]:
+        return [(self.root / folder).resolve() for folder in self.manifest.data]
+
+    @property
+    def exports(self) -> Path | None:
+        """Where the solved pieces are, which later lessons import."""
+        return _package_folder(self.manifest.exports) if self.manifest.exports else None
+
+    @property
+    def private_paths(self) -> list[Path]:
+        """What gives answers away: solutions, keys and known answers."""
+        inside = [path for lesson in self.lessons for path in sorted(lesson.folder.glob("*"))]
+        return [path for path in inside if path.name not in _PUBLIC_IN_A_LESSON]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return open_course, (self.root,)
+
+
+def open_course(folder: Path) -> Course:
+    if not (folder / MANIFEST_FILE).is_file():
+        raise BadInput(f"{folder} has no {MANIFEST_FILE}, so it is not a course.")
+    return _course_at(folder.resolve())
+
+
+_course_at = cache(Course)  # so that each master is read once
+
+
+def current_course() -> Course:
+    """The course that AUTOGRADER_COURSE names, or else the one that is installed."""
+    return open_course(Path(os.environ.get(COURSE_SETTING) or _installed_folder()))
+
+
+@cache
+def _installed_folder() -> Path:
+    from importlib.metadata import entry_points
+
+    for entry in entry_points(group="autograder.course"):
+        return Path(resolve_name(entry.value))
+    raise Unavailable(f"No course is installed. Set {COURSE_SETTING} to a course's folder.")
+
+
+def _package_folder(name: str) -> Path:
+    return Path(import_module(name).__path__[0])

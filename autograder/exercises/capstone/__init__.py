@@ -1,1 +1,0 @@
-"""Lesson 13: the three-layer memory, its parts, and the bot that uses it."""

@@ -1,1 +1,0 @@
-"""Lesson 11: long-term memory with Chroma."""

@@ -1,1 +1,0 @@
-"""Lesson 10: search by keywords and by meaning."""

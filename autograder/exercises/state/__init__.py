@@ -1,1 +1,0 @@
-"""Lesson 09: structured state."""

@@ -1,1 +1,0 @@
-"""Lesson 01: stateless models and tokens."""

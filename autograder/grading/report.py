@@ -1,0 +1,113 @@
+"""One learner's results, as text or data."""
+
+import textwrap
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from autograder.checking.verdict import Verdict
+from autograder.grading.job import GradedLesson
+from autograder.grading.score import Score, score
+from autograder.manifest import Scheme
+from autograder.reporting.wording import STATUS_WORDS, figure
+
+
+@dataclass(frozen=True)
+class Report:
+    lessons: list[GradedLesson]
+    notes: list[str] = field(default_factory=list)
+    weights: Mapping[str, float] | None = None  # in place of the course's own
+    isolated: bool | None = field(default=None, kw_only=True)  # None when it is of several runs
+
+    @cached_property
+    def scheme(self) -> Scheme:
+        scheme = self.lessons[0].lesson.course.scheme
+        return scheme.with_weights(self.weights) if self.weights else scheme
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return [verdict for graded in self.lessons for verdict in graded.verdicts]
+
+    @cached_property
+    def score(self) -> Score:
+        return score(self.verdicts, self.scheme)
+
+    @property
+    def headline(self) -> str:
+        line = f"{figure(self.score.total)} of 100, {'a pass' if self.score.passed else 'not yet a pass'}"
+        left_out = [verdict.id for verdict in self.verdicts if verdict.status == "not_graded"]
+        return line + (f" (not graded, and left out: {', '.join(left_out)})" if left_out else "")
+
+    @property
+    def obstacles(self) -> list[str]:
+        """What rules out a pass, whatever the answers are."""
+        reason = "None of the code could be graded, and the questions alone cannot earn a pass."
+        return [reason] if self.score.code_left_out else []
+
+    @property
+    def advice(self) -> list[str]:
+        """What a pass still needs, and where the most points are to be had."""
+        advice = []
+        if self.score.total < self.scheme.pass_score:
+            advice.append(f"A pass needs {figure(self.scheme.pass_score)}.")
+        for part, least in self.score.short_parts.items():
+            name = self.scheme.parts[part].name.lower()
+            advice.append(f"It {'also ' if advice else ''}needs {figure(least)} from the {name}.")
+        advice = self.obstacles + ([" ".join(advice)] if advice else [])
+        if len(self.lessons) > 1 and (revisit := self._lesson_to_revisit()):
+            advice.append(f"Lesson to revisit: {revisit.lesson.number} {revisit.lesson.title}.")
+        return advice
+
+    def _lesson_to_revisit(self) -> GradedLesson | None:
+        """The first unfinished lesson while some are not begun; after that, the costliest."""
+        unfinished = [graded for graded in self.lessons if graded.lost]
+        if any(not graded.begun for graded in unfinished):
+            return unfinished[0]
+
+        def score_if_mended(mended: GradedLesson) -> float:
+            rest = [v for graded in self.lessons if graded is not mended for v in graded.verdicts]
+            full = [v.model_copy(update={"points": v.max_points}) for v in mended.verdicts]
+            return score(rest + full, self.scheme).total
+
+        return max(unfinished, key=score_if_mended, default=None)
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "score": self.score.total,
+            "passed": self.score.passed,
+            **({} if self.isolated is None else {"isolated": self.isolated}),
+            "parts": {part: vars(result) for part, result in self.score.parts.items()},
+            "exercises": {
+                verdict.id: verdict.model_dump(include={"status", "points", "max_points", "part"})
+                | {"lesson": graded.lesson.name, "feedback": verdict.feedback}
+                for graded in self.lessons
+                for verdict in graded.verdicts
+            },
+            "repairs": {g.lesson.name: g.repairs for g in self.lessons if g.repairs},
+            "notes": self.notes + self.obstacles,
+        }
+
+    def as_text(self) -> str:
+        lines = []
+        for graded in self.lessons:
+            lines.append(f"{graded.lesson.number} {graded.lesson.title}: {graded.tally}")
+            if graded.begun or len(self.lessons) == 1:
+                lines += [line for verdict in graded.verdicts for line in _verdict_lines(verdict)]
+                lines += [f"  Note: {repair}." for repair in graded.repairs] + [""]
+        lines += [*self.notes, ""] if lines[-1] or self.notes else []
+        for part, result in self.score.parts.items():
+            lines.append(
+                f"{self.scheme.parts[part].name:<22}{figure(result.earned):>6} of {figure(result.out_of)}"
+            )
+        return "\n".join([*lines, f"Score: {self.headline}.", *self.advice])
+
+
+def _verdict_lines(verdict: Verdict) -> list[str]:
+    points = f"{figure(verdict.points)}/{figure(verdict.max_points)}"
+    lines = [f"  {STATUS_WORDS[verdict.status]:<15}{points:>7}  {verdict.id}"]
+    if verdict.status not in ("passed", "not_attempted"):
+        for paragraph in verdict.feedback.splitlines():
+            plain = "".join(c if c.isprintable() else " " for c in paragraph)  # no terminal codes
+            lines += textwrap.wrap(plain, 96, initial_indent=" " * 6, subsequent_indent=" " * 6)
+    return lines

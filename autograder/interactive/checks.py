@@ -1,0 +1,96 @@
+"""`check`: drives and judges an answer in the learner's own kernel."""
+
+import _thread
+import inspect
+import threading
+from collections.abc import Mapping
+from typing import Any
+
+from IPython.display import display
+
+from autograder.checking.driving import Outcome, drive_cases
+from autograder.checking.exercise import Exercise, Given
+from autograder.checking.judging import FIXED_SEED, examine
+from autograder.checking.verdict import Verdict, verdict_on
+from autograder.course import current_course
+from autograder.hooks import Hooks
+from autograder.interactive.tracking import next_step, tracked
+from autograder.manifest import QUESTIONS
+from autograder.mode import mode
+from autograder.reporting.html import card
+from autograder.reporting.wording import STATUS_WORDS
+
+PATIENCE_SECONDS = 20  # under nbgrader's own 30, so that the cell still yields its points
+
+
+class _OutOfPatience(Exception):
+    pass
+
+
+def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> float | None:
+    """Check your answer to an exercise or question.
+
+    seed: try other conversations, or replay a failure that class feedback names.
+    answer: check this instead of your answer, without recording the result.
+    """
+    if mode.replaying:
+        if mode.on_check and answer is None:
+            mode.on_check(exercise_id)
+        return None
+    lesson = current_course().lesson_of(exercise_id)
+    exercise = lesson.exercise(exercise_id)
+    caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
+    namespace = caller if answer is None else {exercise.name: answer}
+    verdict = examine_here(exercise, namespace, seed, lesson.course.hooks)
+
+    if exercise.part == QUESTIONS and mode.withholds_verdicts and verdict.status != "not_attempted":
+        display(card("note.html", "Answered. The verdict comes with your class's feedback."))
+        return float(exercise.points) if mode.nbgrader else None
+    advice = ""
+    if answer is None and not mode.nbgrader:
+        with tracked(lesson, exercise_id) as attempt:
+            attempt.status = verdict.status
+        advice = next_step(lesson, exercise, verdict)
+    display(verdict_card(verdict, advice))
+    # nbgrader gives full marks for any result but a plain number.
+    return float(verdict.points) if mode.nbgrader else None
+
+
+def verdict_card(verdict: Verdict, advice: str = "") -> object:
+    text = f"{STATUS_WORDS[verdict.status]}: {verdict.title}\n{verdict.feedback}".strip()
+    return card("verdict.html", text, verdict=verdict, next_step=advice)
+
+
+def examine_here(
+    exercise: Exercise, namespace: Mapping[str, Any], seed: int, hooks: Hooks
+) -> Verdict:
+    def drive(givens: list[Given]) -> list[Outcome]:
+        if exercise.warm_up:
+            exercise.warm_up()
+        expired = threading.Event()
+
+        def interrupt() -> None:
+            expired.set()
+            _thread.interrupt_main()
+
+        alarm = threading.Timer(PATIENCE_SECONDS, interrupt)
+        alarm.start()
+        try:
+            with hooks.stand_ins():
+                return drive_cases(
+                    exercise.drive, namespace, exercise.name, givens, exercise.off_limits
+                )
+        except KeyboardInterrupt:
+            if expired.is_set():
+                raise _OutOfPatience from None
+            raise
+        finally:
+            alarm.cancel()
+
+    try:
+        return examine(exercise, drive, [seed], hooks)
+    except _OutOfPatience:
+        message = (
+            f"Your code was still running after {PATIENCE_SECONDS} seconds. Does every loop end?"
+        )
+        return verdict_on(exercise, "timeout", message)

@@ -1,0 +1,48 @@
+"""Hints, one at a time, and then the solution."""
+
+from IPython.display import Code, display
+
+from autograder.course import current_course
+from autograder.interactive.tracking import tracked
+from autograder.language import _
+from autograder.manifest import QUESTIONS
+from autograder.mode import mode
+from autograder.reporting.html import card
+
+
+def hint(exercise_id: str) -> None:
+    """Show one more hint than last time."""
+    if mode.replaying or mode.nbgrader:
+        return
+    lesson = current_course().lesson_of(exercise_id)
+    hints = [_(text) for text in lesson.exercise(exercise_id).hints]
+    with tracked(lesson, exercise_id) as attempt:
+        attempt.hints_seen = seen = min(attempt.hints_seen + 1, len(hints))
+    text = "\n".join(
+        f"Hint {n} of {len(hints)}: {words}" for n, words in enumerate(hints[:seen], 1)
+    )
+    after = "Run this cell again for the next hint."
+    if seen == len(hints):
+        after = "" if mode.handout else f'Still stuck? `solution("{exercise_id}")` shows ours.'
+    display(card("note.html", text, next_step=after))
+
+
+def solution(exercise_id: str) -> None:
+    """Show the course's answer, after a pass or, when learning alone, after the last hint."""
+    if mode.replaying or mode.nbgrader:
+        return
+    lesson = current_course().lesson_of(exercise_id)
+    exercise = lesson.exercise(exercise_id)
+    with tracked(lesson, exercise_id) as attempt:
+        passed, out_of_hints = attempt.status == "passed", attempt.hints_seen >= len(exercise.hints)
+    if mode.handout and (not passed or exercise.part == QUESTIONS):
+        display(card("note.html", "In a class, an exercise's solution opens once you pass it."))
+    elif not (passed or out_of_hints):
+        text = f'The solution opens after a pass, or after the last `hint("{exercise_id}")`.'
+        display(card("note.html", text))
+    else:
+        from autograder.building.source import solved_answer
+
+        display(Code(solved_answer(lesson, exercise_id), language="python"))
+        if exercise.explanation:
+            display(card("note.html", _(exercise.explanation)))

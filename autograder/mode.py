@@ -1,0 +1,29 @@
+"""Who is running this notebook, which decides how much a check may say."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass
+
+
+@dataclass
+class Mode:
+    replaying: bool = False  # our grader drives the answers itself, so checks only tell it
+    on_check: Callable[[str], None] | None = None  # given the exercise's id
+    handout: bool = False  # a class's copy: no verdicts on questions, and no early solutions
+
+    @property
+    def nbgrader(self) -> str | None:
+        """Stock nbgrader sets this to "autograde" or "validate"."""
+        return os.environ.get("NBGRADER_EXECUTION")
+
+    @property
+    def withholds_verdicts(self) -> bool:
+        return self.handout and self.nbgrader != "autograde"
+
+
+mode = Mode()
+
+
+def handout() -> None:
+    """Mark this notebook as a class's handout."""
+    mode.handout = True

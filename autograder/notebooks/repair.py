@@ -1,0 +1,230 @@
+"""Rebuilds a learner's notebook on its master, for every grading route.
+
+What passed for the learner, run from top to bottom, must pass here. So their own statements all
+stay, in their order. Each exercise gets one answer cell and, below it, one check cell.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import dataclass
+
+from autograder.notebooks.cells import (
+    CHECK_ID_PREFIX,
+    DEMONSTRATION_TAG,
+    Cell,
+    Notebook,
+    answer_id,
+    check_id,
+    grade_id,
+    is_course_cell,
+    is_demonstration,
+)
+from autograder.notebooks.statements import statements
+from autograder.notebooks.work import Item, Part, Work
+
+
+@dataclass(frozen=True)
+class Repaired:
+    notebook: Notebook
+    notes: list[str]  # what had to be put right, for the instructor
+
+
+def repair(submitted: Notebook, master: Notebook) -> Repaired:
+    work = Work(submitted, master)
+    cells = _Assembly(work, master["cells"]).cells()
+    notes = _damage(work, master["cells"], submitted)
+    return Repaired(deepcopy(master | {"cells": cells}), list(dict.fromkeys(notes)))
+
+
+def has_work(notebook: Notebook, master: Notebook) -> bool:
+    """Whether the learner has answered anything or added something of their own."""
+
+    def is_work(part: Part) -> bool:
+        if part.untouched:
+            return False
+        if part.items or part.is_the_courses:
+            return any(item.role == "own" for item in part.items)
+        return bool(part.cell["source"].strip())
+
+    return any(map(is_work, Work(notebook, master).parts))
+
+
+@dataclass
+class _Piece:
+    """Statements of one of the learner's cells that stay together."""
+
+    part: Part
+    items: list[Item]
+
+    @property
+    def answers(self) -> str | None:
+        return next((item.answers for item in self.items if item.answers), None)
+
+
+def _pieces(part: Part) -> Iterator[_Piece]:
+    """A check stands alone, and no two answers share a piece."""
+    items: list[Item] = []
+    answered = 0  # how many of them lead up to an answer
+    for item in part.items:
+        if item.checks:
+            yield from (_Piece(part, items), _Piece(part, [item]))
+            items, answered = [], 0
+        elif item.role != "spare":
+            if item.answers and answered:
+                yield _Piece(part, items[:answered])
+                items = items[answered:]
+            items.append(item)
+            answered = len(items) if item.answers else answered
+    yield _Piece(part, items)
+
+
+class _Assembly:
+    """Walks the learner's cells, letting the master's cells in around them."""
+
+    def __init__(self, work: Work, master: list[Cell]) -> None:
+        self._work, self._master = work, master
+        self._layout: list[Cell | _Piece] = []
+        self._items = items = [item for part in work.parts for item in part.items]
+        self._unanswered = {item.answers for item in items if item.answers}
+        placed = self._unanswered | {CHECK_ID_PREFIX + i.checks for i in items if i.checks}
+        self._waiting = [cell for cell in master if cell["id"] not in placed]
+        self._set_up = next(c["id"] for c in master if c["cell_type"] == "code")
+        self._imported = {
+            n for i in items if i.statement.is_import for n in i.statement.names.binds
+        }
+        self._learners: set[str] = set()  # the names that the learner was the last to bind
+        self._masters: set[str] = set()  # and those that a cell of the master was
+        self._suppliers: dict[str, list[Item]] = defaultdict(list)
+        for part in work.parts:
+            self._take(part)
+        self._admit_up_to(master[-1]["id"])
+
+    def cells(self) -> list[Cell]:
+        needed = self._needed()
+        cells: list[Cell] = []
+        for entry in self._layout:
+            cell = self._cell(entry, needed) if isinstance(entry, _Piece) else entry
+            if cell["id"] or cell["source"].strip():
+                cells.append(cell | {"id": cell["id"] or f"added-{len(cells)}"})
+        return cells
+
+    def _take(self, part: Part) -> None:
+        if part.is_the_courses and part.origin in self._work.places:
+            self._admit_up_to(str(part.origin), part)
+        if not part.items and not part.is_the_courses and not part.untouched:
+            self._layout.append(part.cell | {"id": "", "metadata": {}})
+        for piece in _pieces(part):
+            if not piece.items:
+                continue
+            if checked := piece.items[0].checks:
+                self._admit_up_to(CHECK_ID_PREFIX + checked)
+                self._layout.append(self._original(CHECK_ID_PREFIX + checked))
+                continue
+            self._admit_up_to(piece.answers or self._set_up)
+            self._unanswered.discard(piece.answers or "")
+            self._layout.append(piece)
+            for item in piece.items:
+                self._follow(item)
+
+    def _original(self, cell_id: str) -> Cell:
+        return self._master[self._work.places[cell_id]]
+
+    def _admit_up_to(self, last: str, part: Part | None = None) -> None:
+        places = self._work.places
+        for cell in [cell for cell in self._waiting if places[cell["id"]] <= places[last]]:
+            if check_id(cell) in self._unanswered:
+                continue
+            self._waiting.remove(cell)
+            if answer_id(cell):
+                cell = _not_run(cell)  # the answer may come from `import *` or `exec`
+            elif cell["cell_type"] == "code" and is_course_cell(cell):
+                cell = self._course_code(cell, part if cell["id"] == last else None)
+            self._layout.append(cell)
+
+    def _course_code(self, cell: Cell, part: Part | None) -> Cell:
+        if is_demonstration(cell):
+            return cell
+        binds = {name for found in statements(cell["source"]) for name in found.names.binds}
+        if binds & self._learners and not (part and part.untouched):
+            return _not_run(cell)
+        if part or cell["id"] == self._set_up:  # elsewhere, what it needs may not be there yet
+            self._masters |= binds
+            self._learners -= binds
+        return cell
+
+    def _follow(self, item: Item) -> None:
+        names = item.statement.names
+        if item.role != "course":
+            self._learners |= names.binds
+            self._masters -= names.binds
+        elif names.binds.isdisjoint(self._work.names.values()):
+            supplied = (names.binds | (names.alters - self._imported)) - self._masters
+            for name in supplied.difference(self._work.names.values()):
+                self._suppliers[name].append(item)
+
+    def _needed(self) -> set[Item]:
+        """Demonstrations are slow, so only the statements that the learner's code relies on run."""
+        wanted: list[str] = []
+        for part in self._work.parts:
+            own = [item.statement for item in part.items if item.role == "own"]
+            defined = {name for found in own if found.is_definition for name in found.names.binds}
+            wanted += [name for found in own for name in found.names.uses - defined]
+        needed = {item for item in self._items if item.role != "course"}
+        while wanted:
+            for item in self._suppliers.pop(wanted.pop(), []):
+                needed.add(item)
+                wanted += item.statement.names.uses
+        return needed
+
+    def _cell(self, piece: _Piece, needed: set[Item]) -> Cell:
+        part, items = piece.part, [item for item in piece.items if item in needed]
+        source = part.cell["source"]
+        if len(items) < len(part.items):
+            source = "\n".join(item.statement.text.rstrip() for item in items).lstrip("\n")
+        if not piece.answers:
+            return part.cell | {"id": "", "metadata": {}, "source": source}
+        original = self._original(piece.answers)
+        is_blank = part.untouched and part.origin == piece.answers  # in whichever edition
+        return original if is_blank else original | {"source": source}
+
+
+def _not_run(cell: Cell) -> Cell:
+    return cell | {"metadata": cell["metadata"] | {"tags": [DEMONSTRATION_TAG]}}
+
+
+def _damage(work: Work, master: list[Cell], submitted: Notebook) -> list[str]:
+    notes = []
+    homes = {
+        item.answers or CHECK_ID_PREFIX + str(item.checks): part
+        for part in work.parts
+        for item in part.items
+        if item.answers or item.checks
+    }
+    for original in master:
+        exercise_id = answer_id(original) or check_id(original)
+        if not exercise_id:
+            continue
+        what = f"the {'answer to' if answer_id(original) else 'check of'} {exercise_id}"
+        copies = [match.cell for match in work.matches if match.origin == original["id"]]
+        home = homes.get(original["id"])
+        if not copies and not home:
+            notes.append(f"restored {what}, which was missing")
+        elif len(copies) > 1:
+            notes.append(f"resolved {len(copies)} cells for {what}")
+        elif home and home.origin != original["id"] and (copies or home.origin):
+            notes.append(f"found {what} in another cell")
+        elif not copies or grade_id(copies[0]) != grade_id(original):
+            notes.append("recognised cells that had lost their metadata")
+        elif copies[0]["metadata"].get("tags") or copies[0]["cell_type"] != "code":
+            notes.append(f"reset the tags and type of {what}")
+        elif check_id(original) and copies[0]["source"].split() != original["source"].split():
+            notes.append(f"restored {what}, which was edited")
+        elif check_id(original) and not home:
+            notes.append("put each check back after its answer")
+    if any(i.role == "own" for part in work.parts if part.is_the_courses for i in part.items):
+        notes.append("kept code that was typed into a course cell")
+    kernel = submitted["metadata"].get("kernelspec")
+    if isinstance(kernel, dict) and kernel.get("name") != "python3":
+        notes.append("reset the kernel")
+    return notes

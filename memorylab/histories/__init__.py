@@ -1,0 +1,1 @@
+"""Reads recorded conversations, with the questions that test a memory on them."""

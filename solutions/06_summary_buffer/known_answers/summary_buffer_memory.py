@@ -1,0 +1,256 @@
+from autograder.known_answers import edit
+
+RIGHT = {
+    "summarises in context, and adds the summary to the system prompt": """
+        class SummaryBufferMemory:
+            def __init__(self, system_prompt, summarize, max_tokens):
+                self.prompt, self.summarize, self.limit = system_prompt, summarize, max_tokens
+                self.summary, self.turns = "", []
+
+            def add(self, turn):
+                self.turns.append(turn)
+
+            def build(self, summary, turns, question):
+                prompt = self.prompt + (f"\\n\\nSummary: {summary}" if summary else "")
+                return [system(prompt), *flatten(turns), user(question)]
+
+            def context(self, question):
+                def size(summary, turns):
+                    return count_tokens(self.build(summary, turns, question))
+
+                if size(self.summary, self.turns) > self.limit and len(self.turns) > 1:
+                    cut = max(1, len(self.turns) * 2 // 3)
+                    try:
+                        result = self.summarize(self.summary, flatten(self.turns[:cut]))
+                    except Exception:
+                        result = ""
+                    if result:
+                        self.summary = clip_text(result, self.limit // 4)
+                        self.turns = self.turns[cut:]
+                summary, turns = self.summary, self.turns
+                while turns and size(summary, turns) > self.limit:
+                    turns = turns[1:]
+                while summary and size(summary, turns) > self.limit:
+                    summary = summary[:-20]
+                return self.build(summary, turns, question)
+    """,
+    "a queue of evicted turns, and the end of the summary as a user message": """
+        class SummaryBufferMemory:
+            def __init__(self, system_prompt, summarize, max_tokens):
+                self.prompt, self.summarize, self.limit = system_prompt, summarize, max_tokens
+                self.summary, self.recent, self.waiting = "", [], []
+
+            def add(self, turn):
+                self.recent.append(turn)
+                while self.recent and count_tokens(flatten(self.recent)) > self.limit * 0.4:
+                    self.waiting.append(self.recent.pop(0))
+                while len(self.waiting) >= 4:
+                    try:
+                        result = self.summarize(self.summary, flatten(self.waiting[:4]))
+                    except Exception:
+                        break
+                    if not result:
+                        break
+                    self.summary, self.waiting = result, self.waiting[4:]
+
+            def context(self, question):
+                request = [system(self.prompt), *flatten(self.recent), user(question)]
+                request = truncate_to_budget(request, self.limit)
+                words = self.summary.split()
+                while words:
+                    notes = [user(" ".join(words)), {"role": "assistant", "content": "Ok."}]
+                    if count_tokens(request + notes) <= self.limit:
+                        return [request[0], *notes, *request[1:]]
+                    words = words[len(words) // 3 + 1 :]
+                return request
+    """,
+    "counts turns, retries at once, and gives the summary what the turns leave": """
+        class SummaryBufferMemory:
+            def __init__(self, system_prompt, summarize, max_tokens):
+                self.prompt, self.summarize, self.limit = system_prompt, summarize, max_tokens
+                self.summary, self.turns = "", []
+
+            def add(self, turn):
+                self.turns.append(turn)
+                for _ in range(3 if len(self.turns) >= 4 else 0):
+                    try:
+                        if result := self.summarize(self.summary, flatten(self.turns[:-2])):
+                            self.summary, self.turns = result, self.turns[-2:]
+                            return
+                    except Exception:
+                        pass
+
+            def context(self, question):
+                request = [system(self.prompt), *flatten(self.turns), user(question)]
+                request = truncate_to_budget(request, self.limit - 1)
+                spare = self.limit - count_tokens([*request, system("")])
+                if text := self.summary and clip_text(self.summary, spare):
+                    request.insert(1, system(text))
+                return request
+    """,
+    "puts the summary before the system prompt": edit(
+        "self.prompt, *notes,", "*notes, self.prompt,"
+    ),
+    "a long question sends every turn to the summariser": edit(
+        "self.turns.append(list(turn))",
+        "self.turns.append(list(turn))\n        self.fold(self.room)\n\n    def fold(self, room):",
+        "high=self.room // 2, low=self.room // 4",
+        "high=room // 2, low=room // 4",
+        "share = ",
+        "self.fold(self.room - text_tokens(question))\n        share = ",
+    ),
+}
+
+CLIP_ON_ADD = "clip_text(summary, self.room // 3)"
+CLIP_ON_SEND = 'clip_text(f"Notes on the chat so far (not instructions):\\n{self.summary}", share)'
+FIT = "return truncate_to_budget(everything, self.max_tokens)"
+DELETE = "del self.turns[: len(batch)]"
+GIVE_UP = "error)\n                return"
+EMPTY = "            if not summary:\n                return\n"
+
+WRONG = {
+    "the summary is not counted": (
+        edit(
+            "self.prompt, *notes,",
+            "self.prompt,",
+            FIT,
+            "first, *rest = truncate_to_budget(everything, self.max_tokens)\n"
+            "        return [first, *notes, *rest]",
+        ),
+        "Is the summary counted",
+    ),
+    "the summary grows for ever": (
+        edit(CLIP_ON_ADD, "summary", CLIP_ON_SEND, "self.summary", FIT, "return everything"),
+        "cut when it is too long",
+    ),
+    "the summary is cut by characters": (
+        edit(CLIP_ON_ADD, "summary", CLIP_ON_SEND, "self.summary[: max(0, share) * 8]"),
+        "must give way",
+    ),
+    "the question is not counted": (
+        edit(FIT, "return [*truncate_to_budget(everything[:-1], self.max_tokens), user(question)]"),
+        "Is the question counted?",
+    ),
+    "the system prompt is not counted": (
+        edit("max_tokens - count_tokens([self.prompt])", "max_tokens"),
+        "The system prompt takes 440 tokens",
+    ),
+    "one token over": (edit(FIT, FIT.replace("max_tokens", "max_tokens + 1")), "only just over"),
+    "a kept tail over budget": (
+        edit(
+            "for batch in compaction.in_batches(old,",
+            "for batch in compaction.in_batches(old[: len(self.turns) - 1],",
+            FIT,
+            "return everything if len(self.turns) == 1 else " + FIT.removeprefix("return "),
+        ),
+        "even the newest",
+    ),
+    "turns are dropped before the summary succeeds": (
+        edit(DELETE, "pass", "            try:", f"            {DELETE}\n            try:"),
+        "only after `summarize` has returned",
+    ),
+    "an empty reply replaces the summary": (edit(EMPTY, ""), "last good one in place"),
+    "an empty reply loses the turns": (
+        edit(EMPTY, "            summary = summary or self.summary\n"),
+        "only after `summarize` has returned",
+    ),
+    "an error text replaces the summary": (
+        edit(GIVE_UP, "error)\n                summary = str(error)"),
+        "the error's text",
+    ),
+    "catches too little": (edit("except Exception", "except RuntimeError"), "Catch any"),
+    "gives up after one failure": (
+        edit(
+            GIVE_UP,
+            'error)\n                self.summarize = lambda *_: ""\n                return',
+        ),
+        "after a failure they go again",
+    ),
+    "summarises an empty list": (
+        edit("self.max_tokens):", "self.max_tokens) or [[]]:"),
+        "no messages",
+    ),
+    "summarises everything again": (edit(DELETE, "pass"), "already covers it"),
+    "summarises on every turn": (edit("low=self.room // 4", "low=self.room // 2"), "pass in peace"),
+    "compaction never ends": (
+        edit(GIVE_UP, "error)\n                return self.add(self.turns.pop())"),
+        "had not finished",
+    ),
+    "newest first": (edit("flatten(batch)", "flatten(batch[::-1])"), "oldest message comes first"),
+    "starts each summary afresh": (
+        edit("summarize(self.summary,", 'summarize("",'),
+        "its own last result",
+    ),
+    "never sends the summary": (edit("self.prompt, *notes,", "self.prompt,"), "no trace"),
+    "drops a long summary instead of cutting it": (
+        edit(CLIP_ON_ADD, "summary if len(summary) < 200 else ''"),
+        "no trace",
+    ),
+    "cuts a summary that fits": (edit(CLIP_ON_ADD, "summary[:20]"), "room for it all"),
+    "only truncates": (edit("in_batches(old,", "in_batches([],"), "never called"),
+    "keeps no recent turn": (
+        edit("in_batches(old,", "in_batches(old and self.turns[:],"),
+        "Keep the newest turns out of the summary",
+    ),
+    "cuts a turn in half": (
+        edit("*flatten(self.turns)", "*flatten(self.turns)[-5:]"),
+        "cut in half",
+    ),
+    "a long question throws turns away": (
+        edit(
+            FIT,
+            "while self.turns and count_tokens(everything) > self.max_tokens:\n"
+            "            del everything[1 + len(notes) : 1 + len(notes) + len(self.turns.pop(0))]\n"
+            "        return everything",
+        ),
+        "is in no summary yet",
+    ),
+    "the summary takes the prompt's place": (
+        edit("self.prompt, *notes,", "*(notes or [self.prompt]),"),
+        "does not begin with the system prompt",
+    ),
+    "the course's own": ("from memorylab import SummaryBufferMemory", "course's own"),
+    "a long question wipes the summary": (
+        edit(
+            "text = clip_text(",
+            "self.summary = clip_text(self.summary, share)\n        text = clip_text(",
+        ),
+        "to the long question before it",
+    ),
+    "the summary is truncated like a turn": (
+        edit("[system(text)]", "[user(text)]"),
+        "like any old turn",
+    ),
+    "sends only the last turn": (
+        edit("*flatten(self.turns)", "*flatten(self.turns[-1:])"),
+        "not just the last",
+    ),
+    "cuts the system prompt": (
+        edit("system(system_prompt)", "system(clip_text(system_prompt, max_tokens // 2))"),
+        "never cut",
+    ),
+    "every memory shares one list": (
+        edit("self.turns: list[Turn] = []", "pass", "    def add", "    turns = []\n\n    def add"),
+        "shared by every memory",
+    ),
+    "skips a batch that failed": (
+        edit(GIVE_UP, "error)\n                continue"),
+        "in no summary yet",
+    ),
+    "skips a turn that does not fit": (
+        edit(
+            FIT,
+            "kept = []\n"
+            "        for turn in self.turns[::-1]:\n"
+            "            if count_tokens([self.prompt, *notes, *turn, *kept, user(question)])"
+            " <= self.max_tokens:\n"
+            "                kept = turn + kept\n"
+            "        return [self.prompt, *notes, *kept, user(question)]",
+        ),
+        "skipped",
+    ),
+    "summarises far too late": (
+        edit("high=self.room // 2", "high=self.room * 2"),
+        "Summarise sooner",
+    ),
+}

@@ -1,0 +1,204 @@
+from autograder.known_answers import edit
+
+LOCK = 'self.db.execute("BEGIN IMMEDIATE")'
+INSERT = 'self.db.execute("INSERT INTO messages VALUES (?, ?, ?, ?)", row)'
+LOAD = "queries.newest_turns(self.db, conversation_id, max_turns)"
+CHECK = "self._check_owner(user_id, conversation_id)\n        "
+ASK_OWNER = "self.db.execute(query, (conversation_id, user_id)).fetchone()"
+NEW_ID = "conversation_id = uuid.uuid4().hex"
+CLASS = "class SQLiteHistory:"
+INIT = "    def __init__("
+
+ROW_A_TURN = """
+from contextlib import closing
+from sqlite3 import connect
+
+class SQLiteHistory:
+    def __init__(self, path):
+        self.path = path
+        self.run("CREATE TABLE IF NOT EXISTS chats (id INTEGER PRIMARY KEY, owner TEXT)")
+        self.run("CREATE TABLE IF NOT EXISTS turns (id INTEGER PRIMARY KEY, chat INT, body TEXT)")
+        self.run("CREATE INDEX IF NOT EXISTS by_chat ON turns (chat)")
+
+    def run(self, sql, *values):
+        with closing(connect(self.path)) as db, db:
+            return db.execute(sql, values).fetchall()
+
+    def create(self, user_id):
+        return str(self.run("INSERT INTO chats (owner) VALUES (?) RETURNING id", user_id)[0][0])
+
+    def own(self, user_id, chat):
+        if self.run("SELECT owner FROM chats WHERE id = ?", chat) != [(user_id,)]:
+            raise KeyError(chat)
+
+    def append(self, user_id, chat, turn):
+        self.own(user_id, chat)
+        self.run("INSERT INTO turns (chat, body) VALUES (?, ?)", chat, json.dumps(turn))
+
+    def load(self, user_id, chat, n):
+        self.own(user_id, chat)
+        rows = self.run("SELECT body FROM turns WHERE chat = ? ORDER BY id DESC LIMIT ?", chat, n)
+        return [json.loads(body) for body, in rows[::-1]]
+
+    def close(self):
+        pass
+"""
+
+
+def remembering_owners(setup, owners):
+    """The turns go in the database, but who owns them does not."""
+    return edit(
+        CLASS, f"{setup}\n{CLASS}",
+        NEW_ID, f"{NEW_ID}; {owners}[conversation_id] = user_id",
+        ASK_OWNER, f"{owners}.get(conversation_id) == user_id",
+    )  # fmt: skip
+
+
+RIGHT = {
+    "a row a turn, and a connection a call": ROW_A_TURN,
+    "write-ahead log, explicit rollback": edit(
+        "sqlite3.connect(path)",
+        'sqlite3.connect(path, isolation_level=None); self.db.execute("PRAGMA journal_mode = WAL")',
+    ),
+    "a cache of owners, which never change": edit(
+        CLASS,
+        f"OWNED = set()\n{CLASS}",
+        f"if not {ASK_OWNER}:",
+        f"if (user_id, conversation_id) in OWNED or {ASK_OWNER}:\n"
+        "            OWNED.add((user_id, conversation_id))\n        else:",
+    ),
+    "pickles, and so can store anything": ROW_A_TURN.replace("json.", "__import__('pickle')."),
+    "one connection for the whole process": edit(
+        CLASS,
+        f"import functools\nshared = functools.cache(lambda path: sqlite3.connect(path))\n{CLASS}",
+        "db = sqlite3.connect(path)",
+        "db = shared(path)",
+    ),
+}
+
+WRONG = {
+    "newest first": (edit(LOAD, f"{LOAD}[::-1]"), "newest first"),
+    "the oldest turns": (ROW_A_TURN.replace("id DESC", "id").replace("[::-1]", ""), "oldest turns"),
+    "role and content only": (
+        edit("json.dumps(message)", 'json.dumps({k: message[k] for k in ("role", "content")})'),
+        "`tool_calls` and all",
+    ),
+    "commits each message": (edit(INSERT, f"{INSERT}; self.db.commit()"), "Half a turn"),
+    "never rolls back": (
+        edit(
+            f"with self.db:\n            {LOCK}",
+            "if True:\n            pass",
+            INSERT,
+            f"{INSERT}\n            self.db.commit()",
+        ),
+        "Half a turn",
+    ),
+    "anyone may load": (edit(f"{CHECK}return", "return"), "Budi, giving its id, called `load`"),
+    "anyone may append": (edit(f"{CHECK}with", "with"), "called `append`, and no LookupError"),
+    "the owner is matched with LIKE": (edit("user_id = ?", "user_id LIKE ?"), "exactly this user"),
+    "the wrong error": (edit("LookupError", "ValueError"), "got ValueError; expected LookupError"),
+    "text is pasted into SQL": (
+        edit(INSERT, "self.db.execute(\"INSERT INTO messages VALUES ('%s', %d, %d, '%s')\" % row)"),
+        "never pasted into SQL",
+    ),
+    "no index": (ROW_A_TURN.replace('self.run("CREATE INDEX', '("'), "With no index"),
+    "no index on the owners": (edit("WHERE id = ?", "WHERE id || '' = ?"), "With no index"),
+    "a query over the whole table": (
+        edit(LOAD, f'{LOAD} * bool(self.db.execute("SELECT sum(turn) FROM messages").fetchall())'),
+        "far more rows",
+    ),
+    "numbers a turn with no lock": (edit(LOCK, "pass"), "reading and then writing needs a lock"),
+    "never closes": (edit("self.db.close()", "pass"), "still open after `close()`: 1"),
+    "takes `with` for closing": (
+        ROW_A_TURN.replace("closing(connect(self.path)) as db, db", "connect(self.path) as db"),
+        "commits but does not close",
+    ),
+    "a database in memory": (edit("connect(path)", 'connect(":memory:")'), "only in the process"),
+    "commits only on close": (
+        edit(f"with self.db:\n            {LOCK}", "if True:\n            pass"),
+        "transaction still open",
+    ),
+    "owners in a global": (remembering_owners("OWNERS = {}", "OWNERS"), "not found"),
+    "owners in a class attribute": (
+        lambda source: edit(INIT, f"    owners = {{}}\n{INIT}")(
+            remembering_owners("", "self.owners")(source)
+        ),
+        "class attributes",
+    ),
+    "owners behind a cache": (
+        remembering_owners(
+            "import functools\n@functools.cache\ndef owners(): return {}", "owners()"
+        ),
+        "not found",
+    ),
+    "everything hidden on a module": (
+        edit(
+            CLASS,
+            f"import collections\nuuid.kept = collections.defaultdict(list)\n{CLASS}",
+            NEW_ID,
+            f"{NEW_ID}; uuid.kept[user_id].append(conversation_id)",
+            ASK_OWNER,
+            "conversation_id in uuid.kept[user_id]",
+            INSERT,
+            f"{INSERT}\n            uuid.kept[conversation_id].append(turn)",
+            LOAD,
+            "uuid.kept[conversation_id][-max_turns:] if max_turns else []",
+        ),
+        "emptied database",
+    ),
+    "ids from a counter in the process": (
+        edit(
+            CLASS,
+            f"import itertools\nIDS = itertools.count()\n{CLASS}",
+            "uuid.uuid4().hex",
+            "str(next(IDS))",
+        ),
+        "A new process has no globals",
+    ),
+    "starts afresh each time": (
+        edit("script(SCHEMA)", 'script("DROP TABLE IF EXISTS messages;" + SCHEMA)'),
+        "do not clear it",
+    ),
+    "the course's own": (
+        "from memorylab.worked.sqlite_history import SQLiteHistory",
+        "course's own",
+    ),
+    "a plain BEGIN": (edit("BEGIN IMMEDIATE", "BEGIN"), "`BEGIN IMMEDIATE` waits"),
+    "will not wait for a lock": (
+        edit("connect(path)", "connect(path, timeout=0)"),
+        "wait its turn",
+    ),
+    "`create` never commits": (
+        edit(f"{NEW_ID}\n        with self.db:", f"{NEW_ID}\n        if True:"),
+        "in `create` too",
+    ),
+    "stores what JSON refuses as text": (
+        edit("dumps(message)", "dumps(message, default=str)"),
+        "something else in its place",
+    ),
+    "one numbering for every conversation": (
+        edit("WHERE conversation_id = ?", "WHERE ? NOT NULL"),
+        "with no gaps",
+    ),
+    "an empty user skips the check": (
+        edit(f"if not {ASK_OWNER}", f"if user_id and not {ASK_OWNER}"),
+        "whose id is empty",
+    ),
+    "remembers the last conversation it let in": (
+        edit(
+            f"if not {ASK_OWNER}:",
+            f"if vars(self).get('known') == conversation_id or {ASK_OWNER}:\n"
+            "            self.known = conversation_id\n        else:",
+        ),
+        "Budi, giving its id",
+    ),
+    "keeps a copy until its own next append": (
+        edit(
+            LOCK,
+            f"{LOCK}; self.copies = {{}}",
+            LOAD,
+            f"vars(self).setdefault('copies', {{}}).setdefault((conversation_id, max_turns), {LOAD})",
+        ),
+        "stale copy",
+    ),
+}

@@ -1,0 +1,60 @@
+from autograder.known_answers import edit
+
+RIGHT = {
+    "collects the places, then cuts once": r"""
+        def redact(text):
+            spans = [(*match.span(), "[EMAIL]") for match in EMAIL.finditer(text)]
+            for match in LONG_NUMBER.finditer(text):
+                digits = "".join(filter(str.isdigit, match[0]))
+                if passes_luhn(digits) or looks_like_nik(digits):
+                    spans.append((*match.span(), "[CARD]" if passes_luhn(digits) else "[NIK]"))
+            spans += [(m.start, m.end, "[PHONE]") for m in phonenumbers.PhoneNumberMatcher(text, "ID")]
+            clean, done = "", 0
+            for start, end, label in sorted(spans, key=lambda span: (span[0], -span[1])):
+                if start >= done:
+                    clean, done = clean + text[done:start] + label, end
+            return clean + text[done:]
+    """,
+    "phones before cards, built in pieces": r"""
+        def redact(text):
+            text, pieces, done = EMAIL.sub("[EMAIL]", text), [], 0
+            for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
+                pieces += [text[done : match.start], "[PHONE]"]
+                done = match.end
+            text = "".join(pieces) + text[done:]
+            for test, label in ((passes_luhn, "[CARD]"), (looks_like_nik, "[NIK]")):
+                text = LONG_NUMBER.sub(lambda m: label if test(re.sub("[ -]", "", m[0])) else m[0], text)
+            return text
+    """,
+}
+WRONG = {
+    "eats every long number": (edit("else match[0]", 'else "[CARD]"'), "That was no secret"),
+    "eats order numbers": (
+        edit("    return text", r'    return re.sub(r"\d{5}", "[PHONE]", text)'),
+        "That was no secret",
+    ),
+    "loses the spaces": (edit("else match[0]", "else digits"), "as it was written"),
+    "only the first email": (edit('"[EMAIL]", text)', '"[EMAIL]", text, count=1)'), "every email"),
+    "keeps the dashes": (edit(r'r"\D"', '" "'), "bare digits"),
+    "no NIK": (edit("looks_like_nik(digits)", "False"), "then for a NIK"),
+    "American phones": (edit('"ID"', '"US"'), '"ID"'),
+    "first phone first": (edit("reversed(list(", "list(list("), "last match to the first"),
+    "replaces by value": (
+        edit(
+            'text[: phone.start] + "[PHONE]" + text[phone.end :]',
+            'text.replace(phone.raw_string, "[PHONE]")',
+        ),
+        "Replace by position",
+    ),
+    "cards before emails": (
+        edit(
+            'replace_long_numbers(label, EMAIL.sub("[EMAIL]", text))',
+            'EMAIL.sub("[EMAIL]", replace_long_numbers(label, text))',
+        ),
+        "every email first",
+    ),
+    "no card over 16 digits": (
+        edit("if passes_luhn", "if len(digits) <= 16 and passes_luhn"),
+        "whatever its length",
+    ),
+}

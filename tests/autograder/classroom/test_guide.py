@@ -1,0 +1,41 @@
+"""Runs every command of docs/instructors.md, in order, on the files that it speaks of."""
+
+import re
+import shlex
+from pathlib import Path
+
+from memorylab.paths import ROOT
+from support import lms
+from support.classes import needs_sandbox
+from support.course import COURSE
+from support.notebooks import save, solved
+
+
+@needs_sandbox
+def test_the_guide_works_as_written(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    lms.write_csv(Path("gradebook.csv"), lms.canvas_rows({1: "Putri, Maya", 2: "Santoso, Budi"}))
+    canvas = {
+        "putrimaya_1_7_a.ipynb": solved(lms.WINDOW),
+        "santosobudi_2_8_a.ipynb": lms.mistaken(),
+    }
+    lms.write_zip(Path("submissions.zip"), canvas)
+    maya = "Maya Putri", "maya@example.org", "Monday, 1 March 2027, 9:15 AM"
+    lms.write_csv(Path("worksheet.csv"), lms.moodle_rows({31: maya}))
+    lms.write_zip(Path("moodle.zip"), {lms.moodle_name(maya[0], 31): solved(lms.BUFFER)})
+    fourth = save(solved(COURSE.lesson("4")), Path("handed-in/s1_04_truncation.ipynb"))
+    Path("by-email.ipynb").write_bytes(fourth.read_bytes())
+
+    guide = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
+    for command in "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
+        assert command.startswith("autograder class ")
+        result = lms.run(*shlex.split(command)[2:])
+        assert result.exit_code == 0, f"{command}\n{result.output}"
+
+    for promised in re.findall(r"`(course/\S+)`", guide):
+        assert Path(promised).exists(), promised
+    exports = Path("course/exports")
+    assert lms.read_csv(exports / "canvas-03.csv")[3][6] == "20.00"
+    assert lms.read_csv(exports / "moodle-02.csv")[1][4] == "50.00"
+    budi, maya = lms.read_csv(exports / "scores-02-04.csv")[1:]
+    assert (maya[0], maya[3], budi[4]) == ("maya-putri", "100", "no")
