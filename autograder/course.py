@@ -25,6 +25,7 @@ from autograder.notebooks.cells import (
 from autograder.notebooks.files import read_notebook
 
 if TYPE_CHECKING:
+    from autograder.checking.borrowing import Originals
     from autograder.checking.exercise import Exercise
 
 COURSE_SETTING = "AUTOGRADER_COURSE"
@@ -87,6 +88,12 @@ class Lesson:
         if exercise_id in self.questions:
             return self.questions[exercise_id]
         raise BadInput(f"{self.folder} has no check and no question called {exercise_id!r}.")
+
+    def originals(self, exercise: Exercise) -> Originals:
+        """The course's own versions of an answer, which earn nothing."""
+        from autograder.checking.borrowing import originals_of
+
+        return originals_of(exercise, self.source, self.course.root, *self.course.packages)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Course.lesson, (self.course, self.name)

@@ -2,19 +2,18 @@
 
 import io
 import json
-import pkgutil
 import reprlib
 import traceback
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout
+from collections.abc import Callable, Mapping
+from contextlib import redirect_stderr, redirect_stdout
 from pathlib import Path
-from types import FunctionType
 from typing import Any, Literal
-from unittest import mock
 
 from pydantic import BaseModel
 
+from autograder.checking.borrowing import Originals, watching_for
 from autograder.checking.exercise import Given
+from autograder.checking.result_limits import OverLimit, texts_within_limits
 
 PRINTED_LIMIT = 1500
 
@@ -42,6 +41,7 @@ def brief(value: object) -> str:
 
 def snapshot(value: object) -> Any:
     """A plain copy of a value as it is now, which the answer cannot change afterwards."""
+    texts_within_limits(value, _plain)
     return json.loads(json.dumps(value, default=_plain))
 
 
@@ -62,29 +62,30 @@ def drive_cases(
     namespace: Mapping[str, Any],
     name: str,
     givens: list[Given],
-    off_limits: tuple[str, ...] = (),
+    originals: Originals | None = None,
 ) -> list[Outcome]:
     """Run `namespace[name]` on each case."""
     if name not in namespace:
         return [Outcome(kind="undefined") for _ in givens]
-    with _forbidden(off_limits):
-        return [_drive_one(drive, namespace[name], given) for given in givens]
+    with watching_for(originals, namespace) as borrowed:
+        trace = [_drive_one(drive, namespace[name], given) for given in givens]
+    return [Outcome(kind="borrowed") for _given in givens] if borrowed else trace
 
 
 def _drive_one(drive: Callable[..., Any], answer: Any, given: Given) -> Outcome:
     printed = _Printed()
     try:
         with redirect_stdout(printed), redirect_stderr(printed):
-            outcome = Outcome(kind="returned", seen=snapshot(drive(answer, **snapshot(given))))
+            seen = drive(answer, **json.loads(json.dumps(given, default=_plain)))
+            outcome = Outcome(kind="returned", seen=snapshot(seen))
     except NotImplementedError as error:
         outcome = Outcome(kind="unwritten", detail=_learner_frames(error)[-1].name)
-    except WrongResult as error:
+    except (WrongResult, OverLimit) as error:
         outcome = Outcome(kind="wrong_result", detail=str(error))
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # sys.exit() in an answer is a crash like any other
-        borrowed = isinstance(error, PermissionError) and error.args == ("off limits",)
-        outcome = Outcome(kind="borrowed" if borrowed else "crashed", detail=describe(error))
+        outcome = Outcome(kind="crashed", detail=describe(error))
     outcome.printed = printed.getvalue()
     return outcome
 
@@ -96,7 +97,14 @@ def describe(error: BaseException) -> str:
         return f"{type(error).__name__}: {error.msg}, on line {error.lineno}: `{line}`"
     frame = _learner_frames(error)[-1]
     where = f", on line {frame.lineno}: `{frame.line}`" if _in_cell(frame) and frame.line else ""
-    return f"{type(error).__name__}: {str(error)[:300]}{where}"
+    return f"{type(error).__name__}: {_message_of(error)[:300]}{where}"
+
+
+def _message_of(error: BaseException) -> str:
+    try:
+        return str(error)
+    except Exception:  # it holds a number too long to print, or has a `__str__` of its own
+        return "..."
 
 
 def _learner_frames(error: BaseException) -> list[traceback.FrameSummary]:
@@ -113,22 +121,3 @@ class _Printed(io.StringIO):
     def write(self, text: str) -> int:
         super().write(text[: max(0, PRINTED_LIMIT - self.tell())])
         return len(text)
-
-
-def _tripwire(*args: object, **kwargs: object) -> None:
-    raise PermissionError("off limits")  # only builtins: this code runs in other modules' globals
-
-
-@contextmanager
-def _forbidden(references: tuple[str, ...]) -> Iterator[None]:
-    """Make the course's own versions raise, under whatever name the answer imported them."""
-    with ExitStack() as undo:
-        for piece in map(pkgutil.resolve_name, references):
-            if isinstance(piece, FunctionType):
-                undo.callback(setattr, piece, "__code__", piece.__code__)
-                piece.__code__ = _tripwire.__code__
-                continue
-            for name, member in list(vars(piece).items()):
-                if isinstance(member, FunctionType):
-                    undo.enter_context(mock.patch.object(piece, name, _tripwire))
-        yield

@@ -10,6 +10,7 @@ from random import Random
 
 from autograder.checking.driving import Outcome
 from autograder.checking.exercise import Case, Exercise, Failure, Given, Rule
+from autograder.checking.result_limits import JudgingTooSlow, judging_time_limit
 from autograder.checking.traces import of_declared_shape
 from autograder.checking.verdict import RuleResult, Verdict, readable, verdict_on
 from autograder.errors import Unavailable
@@ -21,6 +22,7 @@ FIXED_SEED = 0
 # The search for a simpler failing case changes the feedback alone, never the points.
 SIMPLIFYING_SECONDS = 0.4
 _CANDIDATES_A_ROUND = 200
+_PICTURE_CHARACTERS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,10 @@ type _Runner = Callable[[list[tuple[int, Case]]], list[_Run]]
 
 class _BrokenRule(Exception):
     """A rule raised on a trace of the declared shape, which is the course's fault."""
+
+
+class _Panic(Exception):
+    """A library's native code gave up on a value, which Rust does with a BaseException."""
 
 
 def examine(
@@ -54,12 +60,26 @@ def examine(
             def run(cases: list[tuple[int, Case]]) -> list[_Run]:
                 trace = drive([case.given | urls for _seed, case in cases])
                 return [
-                    _Run(seed, case, of_declared_shape(exercise, outcome))
+                    _Run(seed, case, of_declared_shape(exercise, case.given, outcome))
                     for (seed, case), outcome in zip(cases, trace, strict=True)
                 ]
 
             runs = run(cases)
-            return _unjudgeable(exercise, [r.outcome for r in runs]) or _judge(exercise, runs, run)
+            if verdict := _unjudgeable(exercise, [r.outcome for r in runs]):
+                return verdict
+            with judging_time_limit():
+                return _judge(exercise, runs, run)
+    except JudgingTooSlow:
+        message = _(
+            "Your code's result took too long to check. Is it much larger than it should be?"
+        )
+        return verdict_on(exercise, "failed", message)
+    except _Panic as panic:
+        library_said = str(panic)
+        message = _(
+            t"Your code's result could not be checked, as it broke a library: {library_said}"
+        )
+        return verdict_on(exercise, "failed", message)
     except (Unavailable, _BrokenRule) as error:
         return verdict_on(exercise, "not_graded", str(error))
 
@@ -120,7 +140,9 @@ def _judge(exercise: Exercise, runs: list[_Run], runner: _Runner) -> Verdict:
             result.message += " " + _(t"Replay it with `{call}`.")
         verdict.printed = verdict.printed or readable(run.outcome.printed)
         if failure.draw and not verdict.picture:
-            verdict.picture = readable(_in_rule(rule, failure.draw), limit=1_000_000)
+            picture = _in_rule(rule, failure.draw)
+            if len(picture) <= _PICTURE_CHARACTERS:
+                verdict.picture = readable(picture, limit=_PICTURE_CHARACTERS)
         if run.outcome.kind == "crashed":
             verdict.status = "error"
 
@@ -189,3 +211,7 @@ def _in_rule[T](rule: Rule, step: Callable[[], T]) -> T:
                 t"course, not of your answer. Please report it."
             )
         ) from fault
+    except KeyboardInterrupt, SystemExit, JudgingTooSlow:
+        raise
+    except BaseException as panic:
+        raise _Panic(str(panic)[:200]) from panic

@@ -6,7 +6,8 @@ from typing import Any, get_type_hints
 from pydantic import TypeAdapter, ValidationError
 
 from autograder.checking.driving import Outcome, brief
-from autograder.checking.exercise import Exercise
+from autograder.checking.exercise import Exercise, Given
+from autograder.checking.result_limits import OverLimit, check_result
 from autograder.language import _
 
 
@@ -15,12 +16,15 @@ def declared_shape(exercise: Exercise) -> Any:
     return get_type_hints(exercise.drive, include_extras=True).get("return", Any)
 
 
-def of_declared_shape(exercise: Exercise, outcome: Outcome) -> Outcome:
+def of_declared_shape(exercise: Exercise, given: Given, outcome: Outcome) -> Outcome:
     """The outcome, or a wrong result in its place. It comes from the learner's process."""
     if outcome.kind != "returned":
         return outcome
     try:
+        check_result(outcome.seen, given)
         _validator(exercise).validate_python(outcome.seen, strict=True)
+    except OverLimit as error:
+        return Outcome(kind="wrong_result", detail=str(error), printed=outcome.printed)
     except ValidationError as error:
         value = brief(error.errors()[0]["input"])
         detail = _(t"The result is not of the shape asked for: {value}.")

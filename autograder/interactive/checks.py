@@ -8,12 +8,12 @@ from typing import Any
 
 from IPython.display import display
 
+from autograder.checking import cell_history
 from autograder.checking.driving import Outcome, drive_cases
 from autograder.checking.exercise import Exercise, Given
 from autograder.checking.judging import FIXED_SEED, examine
 from autograder.checking.verdict import Verdict, verdict_on
-from autograder.course import current_course
-from autograder.hooks import Hooks
+from autograder.course import Lesson, current_course
 from autograder.interactive.tracking import next_step, tracked
 from autograder.manifest import QUESTIONS
 from autograder.mode import mode
@@ -21,6 +21,8 @@ from autograder.reporting.html import card
 from autograder.reporting.wording import STATUS_WORDS
 
 PATIENCE_SECONDS = 20  # under nbgrader's own 30, so that the cell still yields its points
+
+cell_history.follow_kernel()
 
 
 class _OutOfPatience(Exception):
@@ -41,7 +43,7 @@ def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> fl
     exercise = lesson.exercise(exercise_id)
     caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
     namespace = caller if answer is None else {exercise.name: answer}
-    verdict = examine_here(exercise, namespace, seed, lesson.course.hooks)
+    verdict = examine_here(lesson, exercise, namespace, seed)
 
     if exercise.part == QUESTIONS and mode.withholds_verdicts and verdict.status != "not_attempted":
         display(card("note.html", "Answered. The verdict comes with your class's feedback."))
@@ -62,8 +64,11 @@ def verdict_card(verdict: Verdict, advice: str = "") -> object:
 
 
 def examine_here(
-    exercise: Exercise, namespace: Mapping[str, Any], seed: int, hooks: Hooks
+    lesson: Lesson, exercise: Exercise, namespace: Mapping[str, Any], seed: int
 ) -> Verdict:
+    hooks = lesson.course.hooks
+    originals = None if exercise.part == QUESTIONS else lesson.originals(exercise)
+
     def drive(givens: list[Given]) -> list[Outcome]:
         if exercise.warm_up:
             exercise.warm_up()
@@ -77,9 +82,7 @@ def examine_here(
         alarm.start()
         try:
             with hooks.stand_ins():
-                return drive_cases(
-                    exercise.drive, namespace, exercise.name, givens, exercise.off_limits
-                )
+                return drive_cases(exercise.drive, namespace, exercise.name, givens, originals)
         except KeyboardInterrupt:
             if expired.is_set():
                 raise _OutOfPatience from None

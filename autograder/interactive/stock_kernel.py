@@ -27,7 +27,7 @@ def judge(exercise_id: str, asked: bool = True) -> None:
     earlier = _verdicts.get(exercise_id)
     if exercise_id in _lesson.exercise_ids and is_open(earlier, asked=asked):
         exercise = _lesson.exercise(exercise_id)
-        verdict = examine_here(exercise, _shell.user_ns, FIXED_SEED, _lesson.course.hooks)
+        verdict = examine_here(_lesson, exercise, _shell.user_ns, FIXED_SEED)
         _verdicts[exercise_id] = counting(earlier, verdict)
 
 

@@ -12,12 +12,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-_KEEPER = Path(__file__).with_name("keeper.py")
+_SUPERVISOR = Path(__file__).with_name("supervisor.py")
 # A socket's path must be short and reachable by the servers' account; TMPDIR may be neither.
 _PARENT = "/tmp" if os.name == "posix" else None
 _PASSED_ON = ("PATH", "SYSTEMROOT", "COMSPEC", "LD_LIBRARY_PATH")
 
-_kept: list[KeptFolder] = []
+_supervised: list[SupervisedFolder] = []
 
 
 def server_account() -> dict[str, Any]:
@@ -30,8 +30,8 @@ def server_account() -> dict[str, Any]:
     return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
 
 
-class KeptFolder:
-    """A new folder. After `keep`, a keeper process removes it when we release it or die."""
+class SupervisedFolder:
+    """A new folder. After `supervise`, a supervisor process removes it when we release it or die."""
 
     def __init__(self, label: str) -> None:
         self.path = Path(tempfile.mkdtemp(prefix=f"autograder-{label}-", dir=_PARENT))
@@ -39,8 +39,8 @@ class KeptFolder:
             shutil.chown(self.path, account["user"], os.getegid())
             self.path.chmod(0o770)  # root stays able to enter from a sandbox, through its group
 
-    def keep(self, commands: Sequence[list[str]] = (), stop_signal: str = "SIGTERM") -> None:
-        """Start the keeper. It runs the commands in turn, and ends when the last one does."""
+    def supervise(self, commands: Sequence[list[str]] = (), stop_signal: str = "SIGTERM") -> None:
+        """Start the supervisor. It runs the commands in turn, and ends when the last one does."""
         plan = {
             "folder": str(self.path),
             "commands": commands,
@@ -50,8 +50,8 @@ class KeptFolder:
         environment = {name: os.environ[name] for name in _PASSED_ON if name in os.environ}
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - it outlives the folder
         try:
-            self.keeper = subprocess.Popen(
-                [sys.executable, "-I", "-S", _KEEPER, json.dumps(plan)],
+            self.supervisor = subprocess.Popen(
+                [sys.executable, "-I", "-S", _SUPERVISOR, json.dumps(plan)],
                 stdin=subprocess.PIPE,
                 stdout=self._log,
                 stderr=subprocess.STDOUT,
@@ -63,9 +63,9 @@ class KeptFolder:
         except OSError:
             shutil.rmtree(self.path)
             raise
-        _kept.append(self)
+        _supervised.append(self)
 
-    def last_words(self) -> str:
+    def log_tail(self) -> str:
         """The end of what the commands printed, on one line."""
         self._log.seek(0)
         return " ".join(self._log.read().decode(errors="replace").split())[-300:]
@@ -73,34 +73,34 @@ class KeptFolder:
     def release(self) -> None:
         """Stop the commands and remove the folder. It is safe to call twice."""
         self._let_go()
-        self.keeper.wait()
-        if self in _kept:
-            _kept.remove(self)
+        self.supervisor.wait()
+        if self in _supervised:
+            _supervised.remove(self)
 
     def _let_go(self) -> None:
-        assert self.keeper.stdin
-        self.keeper.stdin.close()
+        assert self.supervisor.stdin
+        self.supervisor.stdin.close()
         self._log.close()
 
 
 @cache
 def socket_folder() -> Path:
     """The one folder that holds this process's server sockets, and no data or password."""
-    folder = KeptFolder("sockets")
-    folder.keep()
+    folder = SupervisedFolder("sockets")
+    folder.supervise()
     return folder.path
 
 
 @atexit.register
 def _release_all() -> None:
-    for folder in _kept[::-1]:
+    for folder in _supervised[::-1]:
         folder.release()
 
 
 def _disown_all() -> None:
     """A forked child must not keep its parent's servers alive, and starts its own if need be."""
-    while _kept:
-        _kept.pop()._let_go()
+    while _supervised:
+        _supervised.pop()._let_go()
     socket_folder.cache_clear()
 
 

@@ -13,11 +13,13 @@ import tempfile
 import threading
 from pathlib import Path
 from queue import SimpleQueue
+from types import CodeType
 from typing import IO, Any
 
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from autograder.checking import cell_history
 from autograder.checking.driving import describe, drive_cases
 from autograder.checking.questions import read_answer
 from autograder.course import Lesson, open_course
@@ -37,6 +39,10 @@ class _Shell(InteractiveShell):
             return str(super().transform_cell(raw_cell))
         return raw_cell
 
+    async def run_code(self, code_obj: CodeType, *args: Any, **kwargs: Any) -> Any:
+        with cell_history.running(code_obj):
+            return await super().run_code(code_obj, *args, **kwargs)
+
     def showtraceback(self, *args: object, **kwargs: object) -> None:
         """Nobody would see it, and formatting one takes longer than a whole check."""
 
@@ -53,6 +59,7 @@ def warm_up(course: str, lessons: list[str], imports: str) -> None:
     opened.hooks.warm_up()
     for lesson in map(opened.lesson, lessons):
         for exercise in map(lesson.exercise, lesson.coding_ids):
+            lesson.originals(exercise)  # remembered for every fork
             if exercise.warm_up:
                 exercise.warm_up()
 
@@ -74,6 +81,7 @@ def begin(
 
 def run_cell(source: str) -> str | None:
     """Run a cell or a statement, and say what it raised."""
+    cell_history.record(source)
     with _lesson.course.hooks.stand_ins():
         result = _Shell.instance().run_cell(source, silent=True)
     error = result.error_before_exec or result.error_in_exec
@@ -86,7 +94,7 @@ def drive(exercise_id: str, givens: list[dict[str, Any]]) -> list[dict[str, Any]
         exercise = _lesson.exercise(exercise_id)
         with _lesson.course.hooks.stand_ins():
             trace = drive_cases(
-                exercise.drive, namespace, exercise.name, givens, exercise.off_limits
+                exercise.drive, namespace, exercise.name, givens, _lesson.originals(exercise)
             )
     else:
         trace = drive_cases(read_answer, namespace, exercise_id, givens)

@@ -1,4 +1,4 @@
-"""PostgreSQL, with a guest who owns the schema `public` and has no other privilege."""
+"""PostgreSQL, with a client who owns the schema `public` and has no other privilege."""
 
 import hashlib
 import hmac
@@ -10,7 +10,7 @@ from pathlib import Path
 import psycopg
 
 from memorylab.servers import server
-from memorylab.servers.server import LOOPBACK, Gone, Server, Stuck, new_password
+from memorylab.servers.server import LOOPBACK, Server, ServerDied, ServerUnresponsive, new_password
 
 _SETTINGS = {
     # Nothing here has to outlive the server.
@@ -35,7 +35,7 @@ _SETTINGS = {
 _INITDB_OPTIONS = (
     "--username=admin --encoding=UTF8 --locale=C --no-sync --wal-segsize=1 --auth=reject"
 )
-_END_GUEST_SESSIONS = """
+_END_CLIENT_SESSIONS = """
     SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()
 """
@@ -66,39 +66,39 @@ class PostgresServer(Server):
         try:
             self._admin = psycopg.connect(self._url("admin", self.admin_password), autocommit=True)
         except psycopg.OperationalError as error:
-            raise Gone(error) from error
-        # With `public` off our path, no function that a guest defines can run as administrator.
+            raise ServerDied(error) from error
+        # With `public` off our path, no function that a client defines can run as administrator.
         self._execute("SET search_path = pg_catalog; DROP SCHEMA public")
 
     def disconnect(self) -> None:
         self._admin.close()
 
-    def admit(self) -> str:
+    def create_account(self) -> str:
         password = new_password()
         self._execute(
-            f"CREATE ROLE guest LOGIN CONNECTION LIMIT 30 PASSWORD '{_verifier(password)}';"
-            "CREATE SCHEMA public AUTHORIZATION guest"
+            f"CREATE ROLE client LOGIN CONNECTION LIMIT 30 PASSWORD '{_verifier(password)}';"
+            "CREATE SCHEMA public AUTHORIZATION client"
         )
-        return self._url("guest", password)
+        return self._url("client", password)
 
-    def patrol(self) -> None:
-        # A guest can switch its own statement_timeout off.
+    def end_slow_statements(self) -> None:
+        # A client can switch its own statement_timeout off.
         self._execute(
-            f"{_END_GUEST_SESSIONS} AND state = 'active'"
+            f"{_END_CLIENT_SESSIONS} AND state = 'active'"
             f" AND now() - query_start > interval '{server.STATEMENT_SECONDS + 1} seconds'"
         )
 
     def wipe(self) -> None:
-        self._end_guest_sessions()  # one of them may hold a lock on the role
-        self._execute("ALTER ROLE guest NOLOGIN")
-        self._end_guest_sessions()
-        self._execute("DROP OWNED BY guest CASCADE; DROP ROLE guest")
+        self._end_client_sessions()  # one of them may hold a lock on the role
+        self._execute("ALTER ROLE client NOLOGIN")
+        self._end_client_sessions()
+        self._execute("DROP OWNED BY client CASCADE; DROP ROLE client")
 
-    def _end_guest_sessions(self) -> None:
+    def _end_client_sessions(self) -> None:
         deadline = time.monotonic() + server.STATEMENT_SECONDS
-        while self._execute(_END_GUEST_SESSIONS):
+        while self._execute(_END_CLIENT_SESSIONS):
             if time.monotonic() > deadline:
-                raise Stuck("a session will not end")
+                raise ServerUnresponsive("a session will not end")
             time.sleep(0.002)
 
     def _url(self, user: str, password: str) -> str:
@@ -111,7 +111,7 @@ class PostgresServer(Server):
         try:
             return self._admin.execute(statements.encode(), prepare=False).rowcount
         except psycopg.Error as error:
-            raise (Gone if self._admin.closed else Stuck)(error) from error
+            raise (ServerDied if self._admin.closed else ServerUnresponsive)(error) from error
 
 
 def _verifier(password: str) -> str:

@@ -1,4 +1,4 @@
-"""Redis 6 or later, with a guest who may use the data commands and nothing else."""
+"""Redis 6 or later, with a client who may use the data commands and nothing else."""
 
 from pathlib import Path
 
@@ -7,7 +7,7 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 from memorylab.servers import server
-from memorylab.servers.server import LOOPBACK, Gone, Server, Stuck, new_password
+from memorylab.servers.server import LOOPBACK, Server, ServerDied, ServerUnresponsive, new_password
 
 _SETTINGS = [
     'save ""',
@@ -21,7 +21,7 @@ _SETTINGS = [
     "client-output-buffer-limit normal 64mb 0 0",
 ]
 # No Lua: a script cannot be stopped once it has written, and has often escaped its sandbox.
-_GUEST_RIGHTS = (
+_CLIENT_RIGHTS = (
     "~* +@read +@write +@keyspace +@transaction +@connection -@admin -@dangerous -@scripting "
     "+keys +flushdb +info +time"
 )
@@ -50,16 +50,16 @@ class RedisServer(Server):
     def disconnect(self) -> None:
         self._admin.close()
 
-    def admit(self) -> str:
+    def create_account(self) -> str:
         password = new_password()
-        self._command("ACL", "SETUSER", "guest", "on", f">{password}", *_GUEST_RIGHTS.split())
-        return self._url("guest", password)
+        self._command("ACL", "SETUSER", "client", "on", f">{password}", *_CLIENT_RIGHTS.split())
+        return self._url("client", password)
 
-    def patrol(self) -> None:
+    def end_slow_statements(self) -> None:
         self._command("PING")  # Redis runs one command at a time, so a long one holds this up
 
     def wipe(self) -> None:
-        self._command("ACL", "DELUSER", "guest")  # which also closes the guest's connections
+        self._command("ACL", "DELUSER", "client")  # which also closes the client's connections
         self._command("FLUSHALL")
         self._command("CONFIG", "RESETSTAT")
 
@@ -72,6 +72,6 @@ class RedisServer(Server):
         try:
             self._admin.execute_command(*words)
         except redis.ConnectionError as error:
-            raise Gone(error) from error
+            raise ServerDied(error) from error
         except redis.RedisError as error:
-            raise Stuck(error) from error
+            raise ServerUnresponsive(error) from error

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import psutil
 
-from autograder.running.folders import KeptFolder, server_account, socket_folder
+from autograder.running.folders import SupervisedFolder, server_account, socket_folder
 from memorylab.errors import Unavailable
 from memorylab.servers.programs import TITLES
 
@@ -24,12 +24,12 @@ STATEMENT_SECONDS = 10.0
 _socket_numbers = itertools.count(50_001)
 
 
-class Gone(Exception):
-    """The administrator's connection is lost. No guest can cut it, so the server has died."""
+class ServerDied(Exception):
+    """The administrator's connection is lost. No client can cut it, so the server has died."""
 
 
-class Stuck(Exception):
-    """The server is there, but what a guest did keeps it from obeying the administrator."""
+class ServerUnresponsive(Exception):
+    """The server is there, but what a client did keeps it from obeying the administrator."""
 
 
 def new_password() -> str:
@@ -37,7 +37,7 @@ def new_password() -> str:
 
 
 class Server(ABC):
-    """One running server, with room for one guest at a time."""
+    """One running server, with room for one client at a time."""
 
     name: str
     stop_signal: str
@@ -46,13 +46,13 @@ class Server(ABC):
         self.sockets = socket_folder() if UNIX_SOCKETS else None
         self.port = next(_socket_numbers) if self.sockets else _free_port()
         self.admin_password = new_password()
-        self.folder = KeptFolder(self.name)
+        self.folder = SupervisedFolder(self.name)
         try:
             commands = self.prepare(programs)
         except BaseException:
-            shutil.rmtree(self.folder.path)  # it has no keeper yet
+            shutil.rmtree(self.folder.path)  # it has no supervisor yet
             raise
-        self.folder.keep(commands, self.stop_signal)
+        self.folder.supervise(commands, self.stop_signal)
         try:
             self._wait_until_up()
         except BaseException:
@@ -65,23 +65,23 @@ class Server(ABC):
 
     @abstractmethod
     def connect(self) -> None:
-        """Open the administrator's connection, kept so that a guest cannot crowd it out."""
+        """Open the administrator's connection, kept so that a client cannot crowd it out."""
 
     @abstractmethod
     def disconnect(self) -> None:
         """Close the administrator's connection."""
 
     @abstractmethod
-    def admit(self) -> str:
-        """Make a guest account with an empty space, and return its URL."""
+    def create_account(self) -> str:
+        """Make a client account with an empty space, and return its URL."""
 
     @abstractmethod
-    def patrol(self) -> None:
-        """Deal with statements that have run too long, or raise Stuck."""
+    def end_slow_statements(self) -> None:
+        """Deal with statements that have run too long, or raise ServerUnresponsive."""
 
     @abstractmethod
     def wipe(self) -> None:
-        """Remove the guest's account, connections and data."""
+        """Remove the client's account, connections and data."""
 
     def write(self, name: str, lines: list[str]) -> str:
         """Write a file that the server can read, whatever our umask. The folder is private."""
@@ -92,7 +92,7 @@ class Server(ABC):
 
     def processes(self) -> list[psutil.Process]:
         with suppress(psutil.NoSuchProcess):
-            return psutil.Process(self.folder.keeper.pid).children(recursive=True)
+            return psutil.Process(self.folder.supervisor.pid).children(recursive=True)
         return []
 
     def memory_bytes(self) -> int:
@@ -118,11 +118,11 @@ class Server(ABC):
 
     def _wait_until_up(self) -> None:
         deadline = time.monotonic() + START_SECONDS
-        while self.folder.keeper.poll() is None and time.monotonic() < deadline:
-            with suppress(Gone):
+        while self.folder.supervisor.poll() is None and time.monotonic() < deadline:
+            with suppress(ServerDied):
                 return self.connect()
             time.sleep(0.02)
-        cause = self.folder.last_words() or f"no answer in {START_SECONDS} seconds"
+        cause = self.folder.log_tail() or f"no answer in {START_SECONDS} seconds"
         advice = "Reinstall it, or put a working copy first on the PATH."
         if server_account():
             advice += " For root it runs as the user nobody, so it cannot live under /root."

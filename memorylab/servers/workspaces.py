@@ -1,4 +1,4 @@
-"""Lending a server to one guest at a time, empty before and after.
+"""Gives a server to one client at a time, empty before and after.
 
 Neither server can hide one account's key names or table names from another, so workspaces that
 are open at the same moment get a server each. Those that follow one another share one.
@@ -15,8 +15,8 @@ from memorylab.errors import Unavailable
 from memorylab.servers.programs import NAMES, TITLES, missing, program_folder
 
 if TYPE_CHECKING:
+    from memorylab.servers.monitor import ResourceMonitor
     from memorylab.servers.server import Server
-    from memorylab.servers.warden import Warden
 
 FULL_DISK_BYTES = 8 * 2**20
 
@@ -30,17 +30,17 @@ def workspace(name: str) -> Iterator[str]:
     Raises Unavailable if the server cannot start, or on leaving if it died meanwhile. Code that
     goes past a limit only loses its connections: that is its own failure, not the server's.
     """
-    from memorylab.servers.warden import Warden
+    from memorylab.servers.monitor import ResourceMonitor
 
-    server, url = _admit(name)
-    warden = Warden(server)
-    warden.start()
+    server, url = _acquire(name)
+    monitor = ResourceMonitor(server)
+    monitor.start()
     try:
         yield url
     finally:
-        warden.dismiss()
-        if not warden.evicted:
-            _take_back(warden)
+        monitor.finish()
+        if not monitor.stopped_server:
+            _release(monitor)
 
 
 def stop() -> None:
@@ -50,18 +50,18 @@ def stop() -> None:
             servers.pop().stop()
 
 
-def _admit(name: str) -> tuple[Server, str]:
-    from memorylab.servers.server import Gone, Stuck
+def _acquire(name: str) -> tuple[Server, str]:
+    from memorylab.servers.server import ServerDied, ServerUnresponsive
 
     while _idle.get(name):
         server = _idle[name].pop()
-        with suppress(Gone, Stuck):
-            return server, server.admit()
+        with suppress(ServerDied, ServerUnresponsive):
+            return server, server.create_account()
         server.stop()
     server = _start(name)
     try:
-        return server, server.admit()
-    except (Gone, Stuck) as error:
+        return server, server.create_account()
+    except (ServerDied, ServerUnresponsive) as error:
         server.stop()
         raise Unavailable(
             f"{TITLES[name]} started but could not make an account ({error}). "
@@ -85,19 +85,19 @@ def _start(name: str) -> Server:
         raise Unavailable(f"{TITLES[name]} did not start ({error}).") from error
 
 
-def _take_back(warden: Warden) -> None:
-    """Wipe the server for the next guest, or stop it if it cannot be made as good as new."""
-    from memorylab.servers.server import Gone, Stuck
+def _release(monitor: ResourceMonitor) -> None:
+    """Wipe the server for the next client, or stop it if it cannot be made as good as new."""
+    from memorylab.servers.server import ServerDied, ServerUnresponsive
 
-    server, reusable = warden.server, False
+    server, reusable = monitor.server, False
     title, disk = TITLES[server.name], server.folder.path.parent
     try:
         if shutil.disk_usage(disk).free < FULL_DISK_BYTES:
             raise Unavailable(f"{title} ran out of disk. Free some space in {disk} and try again.")
-        with suppress(Stuck):
+        with suppress(ServerUnresponsive):
             server.wipe()
-            reusable = not warden.strained
-    except Gone as error:
+            reusable = not monitor.used_much
+    except ServerDied as error:
         raise Unavailable(f"{title} stopped while in use. Try again: it will restart.") from error
     finally:
         if reusable:

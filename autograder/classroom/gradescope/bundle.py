@@ -8,7 +8,7 @@ from pathlib import Path
 from packaging.utils import canonicalize_name
 
 from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom, label
-from autograder.classroom.preparing.wheel import wheel_bytes, wheel_name, zip_bytes
+from autograder.classroom.preparing.wheel import package_files, wheel_bytes, wheel_name, zip_bytes
 from autograder.course import Lesson
 from autograder.environment import requirements
 
@@ -34,7 +34,8 @@ def write_bundle(classroom: Classroom, lessons: Sequence[Lesson]) -> Path:
     path = classroom.export_path(f"gradescope-{label(lessons)}.zip")
     path.touch(mode=0o600)
     files = {name: text.encode() for name, text in texts.items()}
-    path.write_bytes(zip_bytes(files | {wheel_name(course): wheel_bytes(course)}))
+    files[wheel_name(course)] = wheel_bytes(course, package_files(course))
+    path.write_bytes(zip_bytes(files))
     return path
 
 

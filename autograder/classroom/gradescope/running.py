@@ -8,7 +8,7 @@ from pathlib import Path
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.gradescope.contract import Submission, results
-from autograder.classroom.gradescope.guest import GuestLauncher, lock_away
+from autograder.classroom.gradescope.unprivileged import UnprivilegedLauncher, lock_away
 from autograder.classroom.grading.seeds import seeds_for
 from autograder.classroom.lms.archives import files_in
 from autograder.classroom.lms.senders import sent_by
@@ -58,7 +58,7 @@ def _grade(
     classroom: Classroom, work: dict[Lesson, Notebook], submission: Submission
 ) -> StudentReport:
     deadline, graded = time.monotonic() + SECONDS, {}
-    with GuestLauncher([*work] or classroom.lessons[:1]) as launcher:
+    with UnprivilegedLauncher([*work] or classroom.lessons[:1]) as launcher:
         for done, (lesson, notebook) in enumerate(work.items(), 1):
             # Feedback names the hidden seed and students may try again, so each attempt has its own.
             seeds = seeds_for(classroom.secret, str(submission.id), lesson)

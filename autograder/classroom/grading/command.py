@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-_BYTES_A_JOB = 2 * 2**30  # a judge, its sandbox and servers, and a notebook at its limit
+_BYTES_A_JOB = 2 * 2**30  # a grading process, its sandbox and servers, and a notebook at its limit
 
 
 @click.command()
@@ -41,7 +41,7 @@ def grade(
     Exits with 1 if any grade had to be left blank, and with 2 if grading could not go ahead.
     """
     from autograder.classroom.folder import Classroom
-    from autograder.classroom.grading.judges import Conditions
+    from autograder.classroom.grading.pool import Conditions
     from autograder.classroom.grading.run import grade_class
     from autograder.classroom.grading.summary import summarise
     from autograder.classroom.preparing.choices import parse_lessons

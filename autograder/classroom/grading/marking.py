@@ -1,4 +1,4 @@
-"""Grades one submission, in a judge's process. It writes nothing."""
+"""Grades one submission, in a grading process. It writes nothing."""
 
 import json
 import shutil

@@ -8,8 +8,8 @@ from tqdm import tqdm
 
 from autograder.classroom.folder import TIMESTAMP_FILE, Classroom
 from autograder.classroom.grading.gradebook import Book, open_book
-from autograder.classroom.grading.judges import Conditions, mark_all
 from autograder.classroom.grading.marking import Marked
+from autograder.classroom.grading.pool import Conditions, mark_all
 from autograder.classroom.grading.results import all_students, recorded_result
 from autograder.classroom.grading.submissions import Submission
 from autograder.classroom.lateness import time_handed_in

@@ -17,7 +17,7 @@ from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom
 from autograder.classroom.lms.roster import ROSTER_FILE
 from autograder.classroom.preparing.choices import Choices
 from autograder.classroom.preparing.handouts import source_notebook, stamp
-from autograder.classroom.preparing.wheel import wheel_bytes, wheel_name
+from autograder.classroom.preparing.wheel import package_files, wheel_bytes, wheel_name
 from autograder.classroom.shelf import shelve
 from autograder.course import Lesson, current_course
 from autograder.errors import BadInput
@@ -55,7 +55,8 @@ def create_course(root: Path, choices: Choices) -> tuple[Classroom, list[str]]:
     for lesson in classroom.lessons:
         notes += _prepare(classroom, lesson, recorded=lesson.name in recorded)
     if not classroom.settings.install:
-        (root / "release" / wheel_name(classroom.course)).write_bytes(wheel_bytes(classroom.course))
+        wheel = wheel_bytes(classroom.course, package_files(classroom.course))
+        (root / "release" / wheel_name(classroom.course)).write_bytes(wheel)
     classroom.save()
     return classroom, notes
 

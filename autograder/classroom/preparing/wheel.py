@@ -7,7 +7,7 @@ import base64
 import csv
 import hashlib
 import io
-from collections.abc import Iterator
+from collections.abc import Mapping
 from importlib.metadata import distribution
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
@@ -24,9 +24,10 @@ def _stem(course: Course) -> str:
     return f"{course.manifest.distribution.replace('-', '_')}-{course.version}"
 
 
-def wheel_bytes(course: Course) -> bytes:
+def wheel_bytes(course: Course, contents: Mapping[str, bytes]) -> bytes:
+    """contents: all or some of `package_files`."""
     about = f"{_stem(course)}.dist-info"
-    files = dict(_package_files(course))
+    files = dict(contents)
     files[f"{about}/WHEEL"] = _WHEEL.encode()
     for name in ("METADATA", "entry_points.txt", "licenses/LICENSE"):
         if text := distribution(course.manifest.distribution).read_text(name):
@@ -49,7 +50,9 @@ def zip_bytes(files: dict[str, bytes]) -> bytes:
     return buffer.getvalue()
 
 
-def _package_files(course: Course) -> Iterator[tuple[str, bytes]]:
+def package_files(course: Course) -> dict[str, bytes]:
+    """By their paths in the wheel."""
+    files = {}
     folders = {folder.name: folder for folder in course.packages}
     beside = (*course.data, course.notebooks, course.root)
     folders |= {f"{course.manifest.installed_in}/{folder.name}": folder for folder in beside}
@@ -59,7 +62,8 @@ def _package_files(course: Course) -> Iterator[tuple[str, bytes]]:
             if path.is_file() and not any(
                 p.startswith((".", "__pycache__", "known_answers")) for p in inside.parts
             ):
-                yield f"{prefix}/{inside.as_posix()}", path.read_bytes()
+                files[f"{prefix}/{inside.as_posix()}"] = path.read_bytes()
+    return files
 
 
 def _digest(data: bytes) -> str:

@@ -12,13 +12,11 @@ from pathlib import Path
 from autograder.running.isolation.quotas import DISK_BYTES, FILES, HOME, OPEN_FILES, TASKS
 
 _NOBODY = 65534
-_USERS, _MOUNTS, _PROCESSES = 0x10000000, 0x00020000, 0x20000000  # namespaces, from <sched.h>
-_IPC, _NETWORK = 0x08000000, 0x40000000
 _NO_PRIVILEGES, _NO_PROGRAMS, _RECURSIVE_BIND = 2 | 4, 8, 4096 | 16384  # flags of mount(2)
 _PR_SET_DUMPABLE = 4
 _CAPABILITY_VERSION = 0x20080522
 
-_libc = ctypes.CDLL(None, use_errno=True)
+_libc = ctypes.CDLL(None, use_errno=True)  # the standard library has no mount, prctl or capset
 
 
 def give_up_root() -> None:
@@ -32,7 +30,7 @@ def give_up_root() -> None:
 
 def own_a_process_namespace() -> None:
     """Only its owner may return to one, as `fork_confined` must after each worker."""
-    _unshare_with_users(_PROCESSES)
+    _unshare_with_users(os.CLONE_NEWPID)
     if os.fork():
         os.wait()
         os._exit(0)
@@ -41,9 +39,9 @@ def own_a_process_namespace() -> None:
 def fork_confined() -> int:
     """The child is the first process of new namespaces. When it ends, the kernel ends the rest."""
     with Path("/proc/self/ns/pid").open("rb") as ours:
-        _call("unshare", _PROCESSES)
+        os.unshare(os.CLONE_NEWPID)
         if child := os.fork():
-            _call("setns", ours.fileno(), _PROCESSES)
+            os.setns(ours, os.CLONE_NEWPID)
             return child
     _confine()
     return 0
@@ -51,16 +49,17 @@ def fork_confined() -> int:
 
 def _unshare_with_users(namespaces: int) -> None:
     user, group = os.getuid(), os.getgid()
-    _call("unshare", _USERS | namespaces)
+    os.unshare(os.CLONE_NEWUSER | namespaces)
     Path("/proc/self/setgroups").write_text("deny")
     Path("/proc/self/uid_map").write_text(f"{user} {user} 1")
     Path("/proc/self/gid_map").write_text(f"{group} {group} 1")
 
 
 def _confine() -> None:
-    _call("unshare", _MOUNTS)
+    os.unshare(os.CLONE_NEWNS)
     _mount("proc", "/proc", _NO_PRIVILEGES | _NO_PROGRAMS, kind="proc")
-    _unshare_with_users(_MOUNTS | _IPC | _NETWORK)  # which ends its rights over the fork server
+    # This ends its rights over the fork server.
+    _unshare_with_users(os.CLONE_NEWNS | os.CLONE_NEWIPC | os.CLONE_NEWNET)
     # Given this, some libraries read the whole table of mounts on every call, to look for a quota.
     _mount("/dev/null", "/proc/self/cgroup", _RECURSIVE_BIND)
     # In a further namespace, the notebook could mount a disk with no limit.

@@ -1,7 +1,6 @@
 """A launcher whose fork server runs inside bubblewrap."""
 
 import os
-import platform
 import re
 import socket
 import subprocess
@@ -10,14 +9,14 @@ import tempfile
 from collections.abc import Iterable
 from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
+from typing import IO
 
 from autograder.course import Course, Lesson
 from autograder.environment import find_program
 from autograder.errors import Unavailable
-from autograder.running.folders import KeptFolder
+from autograder.running.folders import SupervisedFolder
 from autograder.running.isolation import view
 from autograder.running.isolation.quotas import HOME
-from autograder.running.isolation.system_calls import MACHINES, seccomp_filter
 from autograder.running.launchers import WORKER_SETTINGS, ForkingLauncher
 
 # What bubblewrap, or `confinement` after it, prints when AppArmor withholds the capabilities that
@@ -57,8 +56,8 @@ class Sandbox(ForkingLauncher):
 
     def __init__(self, lessons: Iterable[Lesson], private: Iterable[Path] = ()) -> None:
         """private: files and folders to hide even if they lie among Python's own."""
-        if sys.platform != "linux" or platform.machine() not in MACHINES:
-            raise NoSandbox("the sandbox needs Linux on x86-64 or 64-bit Arm")
+        if sys.platform != "linux":
+            raise NoSandbox("the sandbox needs Linux")
         program = find_program("bwrap")
         if not program:
             raise NoSandbox(
@@ -69,8 +68,8 @@ class Sandbox(ForkingLauncher):
         lessons = list(lessons)
         self._program, self._private, self._course = program, list(private), lessons[0].course
         self._log = tempfile.TemporaryFile()  # noqa: SIM115 - closed on leaving
-        self._copies = KeptFolder("course")
-        self._copies.keep()
+        self._copies = SupervisedFolder("course")
+        self._copies.supervise()
         view.copy_public_parts(self._course, self._copies.path)
         try:
             super().__init__(lessons)
@@ -91,7 +90,7 @@ class Sandbox(ForkingLauncher):
 
     def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
         with tempfile.TemporaryFile(buffering=0) as seccomp:
-            seccomp.write(seccomp_filter())
+            _write_filter(seccomp)
             seccomp.seek(0)
             command = [
                 *(self._program, "--seccomp", str(seccomp.fileno()), *_SEPARATION.split()),
@@ -119,6 +118,16 @@ class Sandbox(ForkingLauncher):
         if _APPARMOR_SYMPTOMS.search(cause):
             return NoSandbox(cause, _APPARMOR_CURE)
         return NoSandbox(cause)
+
+
+def _write_filter(file: IO[bytes]) -> None:
+    try:
+        # Late, since importing it loads a library that only Linux has.
+        from autograder.running.isolation.system_calls import write_seccomp_filter
+
+        write_seccomp_filter(file)
+    except (RuntimeError, OSError) as error:
+        raise OSError(f"it needs libseccomp 2.5.2 or later: {error}") from error
 
 
 def _environment(course: Course) -> dict[str, str]:

@@ -127,7 +127,8 @@ def test_a_late_prying_student_gets_the_score_that_they_deserve(image, launcher_
 def test_an_installed_wheel_packs_the_same_wheel(image):
     code = "from autograder.classroom.preparing.wheel import *\n"
     code += (
-        "from autograder.course import *\nopen('again', 'wb').write(wheel_bytes(current_course()))"
+        "from autograder.course import *\nc = current_course()\n"
+        "open('again', 'wb').write(wheel_bytes(c, package_files(c)))"
     )
     inside(image, "/opt/grader/bin/python", "-I", "-c", code)
     [carried] = map(ZipFile, image.glob("autograder/source/*.whl"))

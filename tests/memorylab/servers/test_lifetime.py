@@ -18,7 +18,7 @@ from memorylab import servers
 from autograder.running import folders
 
 with servers.workspace(sys.argv[1]):
-    kept = [folder.path for folder in folders._kept]
+    kept = [folder.path for folder in folders._supervised]
     child = os.fork()
     if not child:  # such as a multiprocessing worker that is still busy
         time.sleep(60)

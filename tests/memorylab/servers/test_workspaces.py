@@ -1,4 +1,4 @@
-"""A workspace is empty, private, and gone afterwards; a server's failure is never the guest's."""
+"""A workspace is empty, private, and gone afterwards; a server's failure is never the client's."""
 
 import os
 import subprocess
@@ -13,33 +13,35 @@ import redis
 
 from autograder.errors import BadInput, Unavailable
 from memorylab import servers
-from memorylab.servers import programs, server, warden, workspaces
+from memorylab.servers import monitor, programs, server, workspaces
 
 REFUSED = (redis.ConnectionError, psycopg.OperationalError)
 
 
-class Guest:
+class Client:
     """The same few actions on either server."""
 
     def __init__(self, url):
         self.on_postgres = url.startswith("postgres")
         if self.on_postgres:
-            self.client = psycopg.connect(url, autocommit=True)
+            self.connection = psycopg.connect(url, autocommit=True)
         else:
-            self.client = redis.Redis.from_url(url)
-            self.client.ping()
+            self.connection = redis.Redis.from_url(url)
+            self.connection.ping()
 
     def make(self, thing):
         if self.on_postgres:
-            self.client.execute(f"CREATE TABLE {thing} (id serial PRIMARY KEY)")
+            self.connection.execute(f"CREATE TABLE {thing} (id serial PRIMARY KEY)")
         else:
-            self.client.set(thing, 1)
+            self.connection.set(thing, 1)
 
     def things(self):
         if self.on_postgres:
-            rows = self.client.execute("SELECT tablename FROM pg_tables WHERE schemaname='public'")
+            rows = self.connection.execute(
+                "SELECT tablename FROM pg_tables WHERE schemaname='public'"
+            )
             return [name for (name,) in rows]
-        return [key.decode() for key in self.client.scan_iter()]
+        return [key.decode() for key in self.connection.scan_iter()]
 
 
 def started(name):
@@ -52,43 +54,43 @@ def started(name):
 def kill(running):
     processes = running.processes()
     processes[0].kill()
-    running.folder.keeper.wait(10)
+    running.folder.supervisor.wait(10)
     psutil.wait_procs(processes, timeout=0.3)
 
 
-def test_one_server_serves_guest_after_guest_and_keeps_nothing(name):
+def test_one_server_serves_client_after_client_and_keeps_nothing(name):
     first = started(name)
     with servers.workspace(name) as old_url:
-        old = Guest(old_url)
+        old = Client(old_url)
         old.make("orders")
         assert old.things() == ["orders"]
     with servers.workspace(name) as url:
-        assert Guest(url).things() == []
+        assert Client(url).things() == []
         with pytest.raises(REFUSED):
             old.things()
         with pytest.raises(REFUSED):
-            Guest(old_url)
+            Client(old_url)
     assert started(name) is first
 
 
 def test_workspaces_open_together_cannot_see_each_other(name):
     with servers.workspace(name) as one, servers.workspace(name) as other:
-        Guest(one).make("orders")
-        assert Guest(other).things() == []
+        Client(one).make("orders")
+        assert Client(other).things() == []
 
 
-def test_the_guests_password_does_not_open_the_administrators_account(name):
+def test_the_clients_password_does_not_open_the_administrators_account(name):
     admin = {"redis": "default", "postgres": "admin"}[name]
     with servers.workspace(name) as url, pytest.raises(REFUSED, match="password"):
-        Guest(url.replace("guest:", f"{admin}:"))
+        Client(url.replace("client:", f"{admin}:"))
 
 
 def test_an_error_in_the_block_passes_through_and_still_wipes(name):
     with pytest.raises(KeyError), servers.workspace(name) as url:
-        Guest(url).make("orders")
+        Client(url).make("orders")
         raise KeyError
     with servers.workspace(name) as url:
-        assert Guest(url).things() == []
+        assert Client(url).things() == []
 
 
 def test_a_server_listens_on_its_socket_alone_and_not_as_root(name):
@@ -111,23 +113,23 @@ def test_without_unix_sockets_it_listens_on_loopback_behind_a_password(
     listening = [c for c in running.processes()[0].net_connections() if c.status == "LISTEN"]
     assert [tuple(c.laddr) for c in listening] == [("127.0.0.1", running.port)]
     with servers.workspace(name) as url:
-        assert Guest(url).things() == []
+        assert Client(url).things() == []
         with pytest.raises(REFUSED, match="password"):
-            Guest(url.replace("guest:", "guest:wrong"))
+            Client(url.replace("client:", "client:wrong"))
 
 
-def test_a_death_during_use_is_reported_and_the_next_guest_gets_a_new_server(name):
+def test_a_death_during_use_is_reported_and_the_next_client_gets_a_new_server(name):
     running = started(name)
     with pytest.raises(Unavailable, match="stopped while in use"), servers.workspace(name):
         kill(running)
     with servers.workspace(name) as url:
-        assert Guest(url).things() == []
+        assert Client(url).things() == []
 
 
-def test_a_death_between_guests_goes_unnoticed(name):
+def test_a_death_between_clients_goes_unnoticed(name):
     kill(started(name))
     with servers.workspace(name) as url:
-        assert Guest(url).things() == []
+        assert Client(url).things() == []
 
 
 @pytest.mark.parametrize("name", ["redis"], indirect=True)
@@ -140,21 +142,21 @@ def test_a_full_disk_is_the_servers_failure(name, monkeypatch):
 @pytest.mark.parametrize(
     ("name", "limit"), [("redis", "MEMORY_BYTES"), ("postgres", "DISK_BYTES")], indirect=["name"]
 )
-def test_a_guest_past_a_limit_is_cut_off_and_bears_the_blame(name, limit, monkeypatch):
+def test_a_client_past_a_limit_is_cut_off_and_bears_the_blame(name, limit, monkeypatch):
     running = started(name)
     in_use = running.memory_bytes() if name == "redis" else running.disk_bytes()
-    monkeypatch.setattr(warden, limit, in_use + 10 * 2**20)
+    monkeypatch.setattr(monitor, limit, in_use + 10 * 2**20)
     with servers.workspace(name) as url:
-        guest = Guest(url)
+        client = Client(url)
         with pytest.raises(REFUSED):
             if name == "redis":
-                guest.client.mset({str(n): "x" * 2**20 for n in range(25)})
+                client.connection.mset({str(n): "x" * 2**20 for n in range(25)})
             else:
-                guest.client.execute(
+                client.connection.execute(
                     "CREATE TABLE big AS SELECT repeat('x', 1000) FROM generate_series(1, 25000)"
                 )
             for _ in range(200):
-                guest.things()
+                client.things()
                 time.sleep(0.05)
     assert not running.folder.path.exists()
 
@@ -165,7 +167,7 @@ def test_a_redis_that_stops_answering_is_replaced(name, own_server, monkeypatch)
     running = started(name)
     with servers.workspace(name):
         running.processes()[0].suspend()  # as one endless command would hold it
-        running.folder.keeper.wait(20)
+        running.folder.supervisor.wait(20)
     assert started(name) is not running
 
 

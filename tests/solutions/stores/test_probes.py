@@ -9,7 +9,7 @@ from autograder.checking.driving import drive_cases
 from autograder.checking.judging import examine
 from autograder.known_answers import edit
 from memorylab import servers
-from memorylab.servers import warden
+from memorylab.servers import monitor
 from solutions.shared.stores.probes import probe
 from solutions.shared.stores.probes.amnesia import Amnesia
 from support.answers import known, source_of
@@ -66,8 +66,8 @@ def test_amnesia_forgets_what_a_new_process_would(place):
 
 
 @pytest.mark.parametrize("exercise_id", ["redis_history", "postgres_history"])
-def test_the_servers_own_patrols_are_not_taken_for_the_answers(exercise_id, monkeypatch):
-    monkeypatch.setattr(warden, "ROUND_SECONDS", 0.005)
+def test_the_monitors_own_statements_are_not_taken_for_the_answers(exercise_id, monkeypatch):
+    monkeypatch.setattr(monitor, "POLL_SECONDS", 0.005)
     verdict = check_here(exercise_id, edit())
     assert verdict.status == "passed", verdict.feedback
 

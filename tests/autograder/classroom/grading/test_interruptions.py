@@ -21,7 +21,7 @@ STUDENTS = 8
 
 
 @pytest.fixture(scope="module")
-def undisturbed(tmp_path_factory, warm_judge):
+def undisturbed(tmp_path_factory, in_process):
     """A class that is yet to be graded, and the gradebook that one whole run gives it."""
     folder = tmp_path_factory.mktemp("class")
     course = new_course(folder / "fresh")
@@ -37,7 +37,7 @@ def undisturbed(tmp_path_factory, warm_judge):
             solved(LESSON, window_memory=window, q_window_forgets=slow),
         )
     reference = Classroom.open(shutil.copytree(course.root, folder / "reference"))
-    with warm_judge():
+    with in_process():
         assert grade(reference).exit_code == 0
     return course, gradebook_rows(reference)
 
@@ -72,7 +72,9 @@ def test_killed_and_run_again_it_ends_with_the_same_gradebook(course, undisturbe
     assert gradebook_rows(course) == undisturbed[1]
 
 
-def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed, monkeypatch, warm_judge):
+def test_a_killed_sandbox_or_grading_process_is_never_a_zero(
+    course, undisturbed, monkeypatch, in_process
+):
     victims, save = {2: "isolation.confinement", 5: "spawn_main"}, run._save
 
     def save_and_kill(marked, book):
@@ -84,7 +86,7 @@ def test_a_killed_sandbox_or_judge_is_never_a_zero(course, undisturbed, monkeypa
     assert grade(course).exit_code == 1
     states = sorted(own[0].state for _, own in standings(course))
     assert states == ["graded"] * (STUDENTS - 1) + ["not_graded"]
-    with warm_judge():
+    with in_process():
         assert grade(course).exit_code == 0
     assert gradebook_rows(course) == undisturbed[1]
 

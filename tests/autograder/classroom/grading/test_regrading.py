@@ -41,8 +41,8 @@ def course(template, tmp_path):
 
 
 @pytest.fixture(autouse=True)
-def graded(warm_judge):
-    with warm_judge() as students:
+def graded(in_process):
+    with in_process() as students:
         yield students
 
 

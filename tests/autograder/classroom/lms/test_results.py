@@ -32,7 +32,7 @@ HOSTILE_ID = "cmd-script-alert-1-script"
 
 
 @pytest.fixture(scope="module")
-def graded_once(untouched_course, tmp_path_factory, warm_judge):
+def graded_once(untouched_course, tmp_path_factory, in_process):
     folder = tmp_path_factory.mktemp("graded")
     course = Classroom.open(shutil.copytree(untouched_course.root, folder / "course"))
     files = {
@@ -43,7 +43,7 @@ def graded_once(untouched_course, tmp_path_factory, warm_judge):
     }
     sheet = write_csv(folder / "sheet.csv", canvas_rows(CANVAS))
     run("collect", course.root, write_zip(folder / "submissions.zip", files), "--sheet", sheet)
-    with warm_judge():
+    with in_process():
         students = grade(course, "--lessons=3").students
     return course, {student: data["score"] for student, data in students.items()}
 
@@ -106,13 +106,13 @@ def test_ungraded_work_is_left_blank(course, tmp_path):
     assert not (course.root / "feedback" / "jose-nunez").exists()
 
 
-def test_a_second_lesson_makes_canvas_ask_but_not_moodle(course, tmp_path, warm_judge):
+def test_a_second_lesson_makes_canvas_ask_but_not_moodle(course, tmp_path, in_process):
     rows = moodle_rows({71: ("José Núñez", "j@example.org", "-"), 72: ("Ana Absent", "", "-")})
     rows[1][-1] = "- See me."  # the instructor's comment, which is no formula
     worksheet = write_csv(tmp_path / "worksheet.csv", rows)
     download = write_zip(tmp_path / "m.zip", {moodle_name("José Núñez", 71): solved(BUFFER)})
     run("collect", course.root, download, "--sheet", worksheet)
-    with warm_judge():
+    with in_process():
         grade(course)
     with course.gradebook() as gradebook:
         cell = f"check_{BUFFER.exercise_ids[0]}"
@@ -147,9 +147,9 @@ def test_feedback_names_and_draws_mistakes_and_gives_nothing_away(course):
     assert ZipFile(upload.open("zipzara_LATE_5_15_a.zip")).namelist() == ["feedback.html"]
 
 
-def test_one_unreadable_lesson_does_not_hide_a_total_in_the_report(course, warm_judge):
+def test_one_unreadable_lesson_does_not_hide_a_total_in_the_report(course, in_process):
     hand_in(course, "jose-nunez", BUFFER, BUFFER.master).write_text("{")
-    with warm_judge():
+    with in_process():
         total = grade(course).students["jose-nunez"]["score"]
     run("report", course.root)
     page = (course.root / "exports" / "report-02-03.html").read_text(encoding="utf-8")

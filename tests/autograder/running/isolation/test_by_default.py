@@ -63,7 +63,7 @@ def test_work_that_lies_among_pythons_own_files_is_hidden(inside, tmp_path, monk
     monkeypatch.setattr(view, "_shown", lambda course: shown)
     tmp_path.chmod(0o755)
     path = tmp_path / inside / "mine.ipynb"
-    save(solved(LESSON, q_window_length=f"open({str(path)!r}); q_window_length = 11"), path)
+    save(solved(LESSON, q_window_length=f"q_window_length = open({str(path)!r}) and 11"), path)
     path.chmod(0o644)
     report = grade(path, "--json").report
     assert (report["isolated"], report["exercises"]["q_window_length"]["points"]) == (True, 0)

@@ -1,6 +1,8 @@
 """Each promise of docs/isolation.md, on files, listeners and servers that the test makes."""
 
+import errno
 import os
+import platform
 import socket
 import subprocess
 import sys
@@ -188,6 +190,10 @@ def test_calls_that_escape_the_limits_are_refused(run):
     )
     assert run("import ctypes; assert ctypes.CDLL(None).shmget(0, 4096, 0o1600) == -1") is None
     assert run("socket.socket(socket.AF_VSOCK)").startswith("PermissionError")
+    # The kernel ignores the high bits of the family, so the filter must too.
+    number = {"x86_64": 41, "aarch64": 198}[platform.machine()]
+    call = f"ctypes.CDLL(None, use_errno=True).syscall({number}, ctypes.c_long(2**32 + 40), 1, 0)"
+    assert run(f"assert ({call}, ctypes.get_errno()) == (-1, {errno.EPERM})") is None
     assert run("socket.socketpair()") is None
 
 

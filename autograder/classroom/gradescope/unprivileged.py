@@ -16,7 +16,7 @@ from pathlib import Path
 from autograder.course import Course, Lesson
 from autograder.running.launchers import ForkingLauncher, worker_environment
 
-_GUEST = 61_000  # not nobody, who owns the database servers
+_STUDENT_UID = 61_000  # not nobody, who owns the database servers
 
 
 def lock_away(autograder_folder: Path, course: Course) -> None:
@@ -29,7 +29,7 @@ def lock_away(autograder_folder: Path, course: Course) -> None:
         source.chmod(0o600)
 
 
-class GuestLauncher(ForkingLauncher):
+class UnprivilegedLauncher(ForkingLauncher):
     def __init__(self, lessons: Sequence[Lesson]) -> None:
         for folder in lessons[0].course.hooks.socket_folders():
             folder.chmod(0o771)
@@ -42,8 +42,8 @@ class GuestLauncher(ForkingLauncher):
             stdout=subprocess.DEVNULL,
             env=worker_environment() | {"HOME": "/tmp", "USER": "student"},
             cwd="/",
-            user=_GUEST,
-            group=_GUEST,
+            user=_STUDENT_UID,
+            group=_STUDENT_UID,
             extra_groups=[],
         )
         # If the container runs out of memory, the kernel must end the student's code and not ours.
@@ -56,5 +56,5 @@ class GuestLauncher(ForkingLauncher):
         with tempfile.TemporaryDirectory(
             prefix="autograder-", ignore_cleanup_errors=True
         ) as folder:
-            os.chown(folder, _GUEST, _GUEST)
+            os.chown(folder, _STUDENT_UID, _STUDENT_UID)
             yield folder

@@ -1,4 +1,4 @@
-"""What a guest may not do, tried on the throwaway servers that these tests start."""
+"""What a client may not do, tried on the throwaway servers that these tests start."""
 
 import psycopg
 import pytest
@@ -13,7 +13,7 @@ from memorylab.servers import server
     [
         "CONFIG GET requirepass",
         "CONFIG SET maxmemory 0",
-        "ACL SETUSER guest +@all",
+        "ACL SETUSER client +@all",
         "SHUTDOWN NOSAVE",
         "SAVE",
         "MODULE LIST",
@@ -59,25 +59,25 @@ def test_redis_refuses_writes_when_full(redis_url):
         "SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'admin'",
     ],
 )
-def test_postgres_refuses_all_but_work_in_the_guests_schema(postgres_url, statement, tmp_path):
+def test_postgres_refuses_all_but_work_in_the_clients_schema(postgres_url, statement, tmp_path):
     with (
-        psycopg.connect(postgres_url, autocommit=True) as guest,
+        psycopg.connect(postgres_url, autocommit=True) as client,
         pytest.raises(psycopg.errors.InsufficientPrivilege),
     ):
-        guest.execute(statement.format(file=tmp_path / "out"))
+        client.execute(statement.format(file=tmp_path / "out"))
 
 
 @pytest.mark.parametrize("name", ["postgres"], indirect=True)
-def test_postgres_keeps_no_lock_setting_or_object_for_the_next_guest(name):
+def test_postgres_keeps_no_lock_setting_or_object_for_the_next_client(name):
     with servers.workspace(name) as url:
         untidy = psycopg.connect(url)
         untidy.execute("CREATE TABLE t (a int); SELECT lo_create(0), pg_advisory_lock(1)")
         untidy.execute("CREATE FUNCTION f() RETURNS int AS 'SELECT 1' LANGUAGE sql")
-        untidy.execute("ALTER ROLE guest SET work_mem = '7MB'")
+        untidy.execute("ALTER ROLE client SET work_mem = '7MB'")
         untidy.commit()
-        untidy.execute("LOCK TABLE t; ALTER ROLE guest PASSWORD 'mine'")
-    with servers.workspace(name) as url, psycopg.connect(url) as guest:
-        found = guest.execute(
+        untidy.execute("LOCK TABLE t; ALTER ROLE client PASSWORD 'mine'")
+    with servers.workspace(name) as url, psycopg.connect(url) as client:
+        found = client.execute(
             "SELECT to_regclass('t'), to_regproc('f'), pg_try_advisory_lock(1),"
             " current_setting('work_mem'), (SELECT count(*) FROM pg_largeobject_metadata)"
         )
@@ -85,16 +85,16 @@ def test_postgres_keeps_no_lock_setting_or_object_for_the_next_guest(name):
 
 
 def test_postgres_ends_a_long_statement_even_with_the_timeout_off(postgres_url, monkeypatch):
-    with monkeypatch.context() as patch, psycopg.connect(postgres_url, autocommit=True) as guest:
-        assert guest.execute("SHOW statement_timeout").fetchone() == ("10s",)
+    with monkeypatch.context() as patch, psycopg.connect(postgres_url, autocommit=True) as client:
+        assert client.execute("SHOW statement_timeout").fetchone() == ("10s",)
         patch.setattr(server, "STATEMENT_SECONDS", 0)
-        guest.execute("SET statement_timeout = 0")
+        client.execute("SET statement_timeout = 0")
         with pytest.raises(psycopg.errors.AdminShutdown):
-            guest.execute("SELECT pg_sleep(30)")
+            client.execute("SELECT pg_sleep(30)")
 
 
 def test_settings_for_another_database_do_not_redirect_a_client(postgres_url, monkeypatch):
     monkeypatch.setenv("PGHOSTADDR", "not an address")
     monkeypatch.setenv("PGOPTIONS", "-c search_path=elsewhere")
-    with psycopg.connect(postgres_url) as guest:
-        assert guest.execute("SELECT current_schema").fetchone() == ("public",)
+    with psycopg.connect(postgres_url) as client:
+        assert client.execute("SELECT current_schema").fetchone() == ("public",)
