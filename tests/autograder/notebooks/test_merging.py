@@ -44,7 +44,7 @@ def test_so_does_one_that_lost_its_ids_and_is_two_editions_old():
         cell.update(id="", metadata={})
     last["cells"][0]["source"] = "# 03. Jendela"
     record = recorded(recorded(recorded("", LESSON.master), NEXT), last)
-    last["metadata"]["memorylab"]["earlier"] = outlived(record, last)
+    last["metadata"]["autograder"] = {"earlier": outlived(record, last)}
     assert merge(blank, last) == last
 
 
