@@ -1,0 +1,99 @@
+"""The grader knows no lesson: it builds, checks and grades a course on another subject."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import nbformat
+import pytest
+
+from autograder.building.source import solved_notebook
+from autograder.building.stills import execute
+from autograder.course import COURSE_SETTING, open_course
+from autograder.notebooks.cells import check_id
+from support.classes import needs_sandbox
+from support.course import COURSE
+from support.notebooks import save, solved
+
+GEOMETRY = Path(__file__).parent.parent / "courses" / "geometry"
+ADDS = "def area(width, height):\n    return width + height"
+CAPPED = "def perimeter(sides):\n    return sum(min(side, 99) for side in sides)"
+
+
+def autograder(*arguments):
+    command = [sys.executable, "-m", "autograder", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+@pytest.fixture
+def lesson(tmp_path, monkeypatch):
+    folder = shutil.copytree(GEOMETRY, tmp_path / "geometry")
+    monkeypatch.setenv(COURSE_SETTING, str(folder))
+    built = autograder("build")
+    assert built.returncode == 0, built.stderr
+    return open_course(folder).lesson("1")
+
+
+def test_it_is_checked_in_a_kernel_that_never_imports_the_kit(lesson, tmp_path):
+    save(solved(lesson), tmp_path / lesson.path.name)
+    notebook = solved_notebook(lesson)
+    notebook.cells.append(nbformat.v4.new_code_cell("import sys; 'memorylab' in sys.modules"))
+    *cells, finish, kit_imported = execute(notebook, tmp_path).cells
+    verdicts = [cell.outputs[0].data["text/plain"] for cell in filter(check_id, cells)]
+    assert [verdict.partition(":")[0] for verdict in verdicts] == ["Passed"] * 3
+    assert "Score: 100 of 100, a pass" in finish.outputs[0].data["text/plain"]
+    assert kit_imported.outputs[0].data["text/plain"] == "False"
+
+
+@needs_sandbox
+def test_it_is_graded_as_a_class(lesson, tmp_path):
+    classroom = tmp_path / "class"
+    save(solved(lesson), tmp_path / "work" / "ana.ipynb")
+    save(solved(lesson, area=ADDS, perimeter=CAPPED), tmp_path / "work" / "ben.ipynb")
+    save(solved(lesson, perimeter="def perimeter(sides): pass"), tmp_path / "work" / "cy.ipynb")
+    for command in (
+        ["init", classroom, "--install=ask"],
+        ["collect", classroom, tmp_path / "work"],
+    ):
+        done = autograder("class", *command)
+        assert done.returncode == 0, done.stderr
+    students = json.loads(autograder("class", "grade", classroom, "--json").stdout)["students"]
+    assert {name: (s["score"], s["passed"]) for name, s in students.items()} == {
+        "ana": (100, True),
+        "ben": (20, False),
+        "cy": (80, True),
+    }
+    assert "It returned" in students["ben"]["exercises"]["perimeter"]["feedback"]
+    assert (
+        "not of the shape asked for: None" in students["cy"]["exercises"]["perimeter"]["feedback"]
+    )
+
+
+def test_a_fault_in_a_rule_is_no_zero(lesson, tmp_path):
+    check = lesson.folder / "checks" / "area.py"
+    check.write_text(check.read_text().replace('given["width"]', 'given["widht"]'))
+    graded = autograder("grade", save(solved(lesson), tmp_path / "mine.ipynb"), "--json")
+    area = json.loads(graded.stdout)["exercises"]["area"]
+    assert area["status"] == "not_graded"
+    assert "KeyError('widht')" in area["feedback"]
+
+
+def test_no_file_of_the_grader_names_a_lesson_an_exercise_or_a_memory_library():
+    ids = [e for lesson in COURSE.lessons for e in lesson.exercise_ids if "_" in e]
+    names = [
+        *COURSE.manifest.lessons,
+        *ids,
+        "memory.?lab",
+        "chroma",
+        "redis",
+        "postgres",
+        "tiktoken",
+    ]
+    pattern = re.compile("|".join([*names, "openai", "capstone"]), re.IGNORECASE)
+    files = [
+        p for p in COURSE.packages[0].rglob("*") if p.is_file() and p.suffix not in (".pyc", ".po")
+    ]
+    assert {str(p): m[0] for p in files if (m := pattern.search(p.read_text("utf-8")))} == {}
