@@ -16,7 +16,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-GRACE_SECONDS = 8  # PostgreSQL gives a stuck connection five seconds before it kills it
+GRACE_SECONDS = 8  # a database may give a stuck connection five seconds before it kills it
 
 
 def run(command: list[str], plan: dict[str, Any], released: threading.Event) -> bool:
