@@ -13,10 +13,12 @@ import pytest
 from autograder.building.source import solved_notebook
 from autograder.building.stills import execute
 from autograder.course import COURSE_SETTING, open_course
+from autograder.known_answers import known_answers, source_of
 from autograder.notebooks.cells import check_id
+from autograder.notebooks.files import write_whole
 from support.classes import needs_sandbox
 from support.course import COURSE
-from support.notebooks import save, solved
+from support.notebooks import answered, save, solved
 
 GEOMETRY = Path(__file__).parent.parent / "courses" / "geometry"
 ADDS = "def area(width, height):\n    return width + height"
@@ -79,6 +81,32 @@ def test_a_fault_in_a_rule_is_no_zero(lesson, tmp_path):
     area = json.loads(graded.stdout)["exercises"]["area"]
     assert area["status"] == "not_graded"
     assert "KeyError('widht')" in area["feedback"]
+
+
+def test_a_lesson_is_added_as_the_contributing_page_says(tmp_path, monkeypatch):
+    folder = shutil.copytree(COURSE.root, tmp_path / COURSE.root.name)
+    shutil.copytree(COURSE.notebooks, tmp_path / COURSE.notebooks.name)
+    page = (COURSE.root.parent / "docs" / "contributing.md").read_text("utf-8")
+    for name, code in re.findall(r"`(solutions/\S+\.py)`:\n\n```python\n(.*?)```", page, re.DOTALL):
+        write_whole(tmp_path / name, code)
+    manifest, last = folder / "course.toml", f'"{COURSE.lessons[-1].name}",'
+    manifest.write_text(
+        manifest.read_text("utf-8").replace(last, f'{last} "20_questions",'), "utf-8"
+    )
+    monkeypatch.setenv(COURSE_SETTING, str(folder))
+    assert autograder("build", 20).returncode == 0
+
+    lesson = open_course(folder).lesson("20")
+    answers = known_answers(lesson, "last_question")
+    for answer, status in (
+        (answers.right["searches backwards"], "passed"),
+        ("last_question = len", "failed"),
+    ):
+        notebook = answered(lesson, {"last_question": source_of(answer, "")})
+        report = json.loads(
+            autograder("grade", save(notebook, tmp_path / "mine.ipynb"), "--json").stdout
+        )
+        assert report["exercises"]["last_question"]["status"] == status
 
 
 def test_no_file_of_the_grader_names_a_lesson_an_exercise_or_a_memory_library():
