@@ -81,7 +81,9 @@ def examine(
         )
         return verdict_on(exercise, "failed", message)
     except (Unavailable, _BrokenRule) as error:
-        return verdict_on(exercise, "not_graded", str(error))
+        verdict = verdict_on(exercise, "not_graded", str(error))
+        verdict.rule_raised = isinstance(error, _BrokenRule)
+        return verdict
 
 
 @lru_cache(maxsize=256)

@@ -9,6 +9,7 @@ from typing import Any
 from autograder.checking.verdict import Verdict
 from autograder.grading.job import GradedLesson
 from autograder.grading.score import Score, score
+from autograder.language import _
 from autograder.manifest import Scheme
 from autograder.reporting.wording import STATUS_WORDS, figure
 
@@ -41,9 +42,14 @@ class Report:
 
     @property
     def obstacles(self) -> list[str]:
-        """What rules out a pass, whatever the answers are."""
-        reason = "None of the code could be graded, and the questions alone cannot earn a pass."
-        return [reason] if self.score.code_left_out else []
+        """What rules out a pass, whatever the score is."""
+        if self.score.code_left_out:
+            return [
+                _("None of the code could be graded, and the questions alone cannot earn a pass.")
+            ]
+        if self.score.undecided:
+            return [_("A pass depends on an exercise whose check could not judge your result.")]
+        return []
 
     @property
     def advice(self) -> list[str]:

@@ -1,7 +1,7 @@
 """The score out of 100, and whether it passes."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from autograder.checking.verdict import Verdict
 from autograder.manifest import QUESTIONS, Scheme
@@ -19,6 +19,7 @@ class Score:
     parts: dict[str, PartScore]  # those that were graded, scaled so that they add up to 100
     scheme: Scheme
     code_left_out: bool = False  # there was code to grade, and none of it could be
+    undecided: bool = False  # whether it passes depends on an exercise whose rule raised
 
     @property
     def short_parts(self) -> dict[str, float]:
@@ -32,13 +33,24 @@ class Score:
     @property
     def passed(self) -> bool:
         # On the rounded figures, so that a pass never disagrees with what is shown.
-        return (
-            self.total >= self.scheme.pass_score and not self.short_parts and not self.code_left_out
-        )
+        enough = self.total >= self.scheme.pass_score and not self.short_parts
+        return enough and not self.code_left_out and not self.undecided
 
 
 def score(verdicts: Iterable[Verdict], scheme: Scheme) -> Score:
     """Whatever was not graded is left out, and the parts that remain scale up to 100."""
+    verdicts = list(verdicts)
+    result = _of_graded(verdicts, scheme)
+    if result.passed and any(verdict.rule_raised for verdict in verdicts):
+        # Or an answer could pass by being so wrong that it is left out.
+        worst = [
+            v.model_copy(update={"status": "failed"}) if v.rule_raised else v for v in verdicts
+        ]
+        return replace(result, undecided=not _of_graded(worst, scheme).passed)
+    return result
+
+
+def _of_graded(verdicts: list[Verdict], scheme: Scheme) -> Score:
     weights = scheme.weights
     counted = [verdict for verdict in verdicts if weights.get(verdict.part)]
     graded = [verdict for verdict in counted if verdict.status != "not_graded"]

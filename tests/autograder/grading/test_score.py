@@ -1,9 +1,13 @@
 import pytest
 
+from autograder.checking.driving import Outcome
+from autograder.checking.exercise import Case, Exercise, rule
+from autograder.checking.judging import examine
 from autograder.checking.verdict import Verdict
 from autograder.grading import score as scoring
 from autograder.grading.job import GradedLesson
 from autograder.grading.report import Report
+from autograder.hooks import Hooks
 from support.course import COURSE
 
 
@@ -62,6 +66,17 @@ def test_the_questions_alone_earn_no_pass(parts):
         *(verdict(p, 0, 4, "not_graded") for p in parts),
     ]
     assert (score(verdicts).total, score(verdicts).passed) == (100, False)
+
+
+@pytest.mark.parametrize(("at_stake", "passed"), [(1, True), (9, False)])
+def test_an_answer_that_makes_a_rule_raise_cannot_pass_by_being_left_out(at_stake, passed):
+    rules = (rule("it holds")(lambda given, seen: seen["absent"]),)
+    odd = Exercise("odd", "odd", "", at_stake, lambda _: [Case("", "", {})], lambda: 0, rules, ())
+    left_out = examine(odd, lambda givens: [Outcome(kind="returned", seen={})], [0], Hooks())
+    verdicts = [verdict("practical", 9, 9, "passed"), left_out]
+    report = Report([GradedLesson(COURSE.lesson("08"), verdicts, [], {})])
+    assert (left_out.status, report.score.passed) == ("not_graded", passed)
+    assert ("A pass depends on" in report.as_text()) != passed
 
 
 def test_the_report_names_the_lesson_with_most_to_gain():
