@@ -1,6 +1,7 @@
 from . import widgets as widgets
 from .default_model import MODEL as MODEL
 from .embeddings import embed as embed
+from .layers.memory import ThreeLayerMemory as ThreeLayerMemory
 from .messages import Memory as Memory
 from .messages import Message as Message
 from .messages import Turn as Turn
@@ -20,7 +21,6 @@ from .tokens import count_tokens as count_tokens
 from .tokens import message_tokens as message_tokens
 from .tokens import text_tokens as text_tokens
 from .worked.buffer import BufferMemory as BufferMemory
-from .worked.capstone import ThreeLayerMemory as ThreeLayerMemory
 from .worked.summary import SummaryMemory as SummaryMemory
 from .worked.summary import write_summary as write_summary
 from .worked.summary_buffer import SummaryBufferMemory as SummaryBufferMemory

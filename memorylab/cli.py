@@ -72,6 +72,23 @@ def reset(lesson: str, directory: Path | None) -> None:
 
 
 @main.command()
+@click.argument("directory", type=click.Path(file_okay=False, path_type=Path))
+@click.option(
+    "--from",
+    "notebook",
+    metavar="NOTEBOOK",
+    type=click.Path(dir_okay=False, path_type=Path),
+    help="Your copy of lesson 13, to export the memory that you wrote.",
+)
+def export(directory: Path, notebook: Path | None) -> None:
+    """Write the course's memory, or yours, into DIRECTORY as a small package with tests."""
+    from memorylab.exporting.package import write_package
+
+    write_package(directory, notebook)
+    click.echo(f"Wrote the package chat_memory to {directory}. Its README.md says how to use it.")
+
+
+@main.command()
 def doctor() -> None:
     """Say what is ready, what is missing, and how to get it."""
     from memorylab.launcher.doctor import examine

@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache, lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
 from memorylab.errors import BadInput, Unavailable
 from memorylab.word_vectors import DIMENSIONS, Vector, exact_vector, unit, word_vector
+from memorylab.words import STOP_WORDS, WORD
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
@@ -24,12 +25,21 @@ MAX_PIECES = 256  # the model's own limit; it reads about the first 200 words of
 _practice_tables: list[dict[str, Vector]] = []
 
 
+class Embedding(NamedTuple):
+    """A text's vector, and the vectors that its words have in that text."""
+
+    vector: Vector
+    words: tuple[str, ...] = ()  # in lower case, without stop words
+    # For each word, only whether each of its numbers is positive. That takes 1/32 of the space.
+    signs: bytes = b""
+
+
 def embed(texts: Sequence[str]) -> Vector:
     """One row of 384 numbers for each text. Every row has length 1."""
     if isinstance(texts, str):
         raise BadInput("embed takes a list of texts. For one text, write embed([text])[0].")
-    vector_of = _practice_vector if _practice_tables else _model_vector
-    rows = [vector_of(_checked(text)) for text in texts]
+    embedding_of = practice_embedding if _practice_tables else model_embedding
+    rows = [embedding_of(_checked(text)).vector for text in texts]
     return np.array(rows, dtype=np.float32).reshape(len(rows), DIMENSIONS)
 
 
@@ -47,6 +57,11 @@ def practice_vectors(exact: Mapping[str, Sequence[float]] | None = None) -> Iter
         _practice_tables.pop()
 
 
+def is_practising() -> bool:
+    """Whether a `practice_vectors` block is open."""
+    return bool(_practice_tables)
+
+
 def model_is_cached() -> bool:
     """Whether `embed` can work without the network."""
     return all(_local_file(name) for name in MODEL_FILES)
@@ -58,22 +73,35 @@ def _checked(text: object) -> str:
     return text.encode(errors="replace").decode()  # half an emoji would stop the tokenizer
 
 
-def _practice_vector(text: str) -> Vector:
-    exact = _practice_tables[-1]
-    return exact[text] if text in exact else word_vector(text)
+def practice_embedding(text: str) -> Embedding:
+    exact = _practice_tables[-1] if _practice_tables else {}
+    return Embedding(exact[text] if text in exact else word_vector(_checked(text)))
 
 
 @lru_cache(maxsize=4096)
-def _model_vector(text: str) -> Vector:
+def model_embedding(text: str) -> Embedding:
     # One text a run: padding to a batch's longest text would change the last digits.
     tokenizer, session = _load_model()
-    ids = np.array([tokenizer.encode(text).ids], dtype=np.int64)
+    pieces = tokenizer.encode(_checked(text))
+    ids = np.array([pieces.ids], dtype=np.int64)
     inputs = {
         "input_ids": ids,
         "attention_mask": np.ones_like(ids),
         "token_type_ids": np.zeros_like(ids),
     }
-    return unit(session.run(["last_hidden_state"], inputs)[0][0].mean(axis=0))
+    return pooled(text, pieces.offsets, session.run(["last_hidden_state"], inputs)[0][0])
+
+
+def pooled(text: str, offsets: list[tuple[int, int]], pieces: Vector) -> Embedding:
+    """A model gives a vector for each piece of a text. Average them by word, and over the whole."""
+    starts, ends = np.array(offsets).T
+    words, signs = [], []
+    for word in WORD.finditer(text, endpos=ends.max()):
+        if word[0].casefold() not in STOP_WORDS:
+            inside = (starts < word.end()) & (ends > word.start())
+            words.append(word[0].casefold())
+            signs.append(np.packbits(pieces[inside].sum(axis=0) > 0).tobytes())
+    return Embedding(unit(pieces.mean(axis=0)), tuple(words), b"".join(signs))
 
 
 @cache

@@ -1,6 +1,7 @@
 """OpenAI chat messages as plain dicts, and the interface that every memory shares."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from copy import deepcopy
 from typing import Any, Protocol
 
 Message = dict[str, Any]
@@ -54,3 +55,19 @@ def text_of(message: Message) -> str:
         return str(message["content"])
     calls = (call["function"] for call in message.get("tool_calls") or [])
     return "\n".join(text_parts(message) + [f"{f['name']}({f['arguments']})" for f in calls])
+
+
+def rewritten(
+    message: Message, change_text: Callable[[str], str], change_arguments: Callable[[str], str]
+) -> Message:
+    """A copy of a message, with each text and the arguments of each tool call changed."""
+    new = deepcopy(message)
+    if isinstance(content := new.get("content"), str):
+        new["content"] = change_text(content)
+    else:
+        for part in content or []:
+            if part["type"] == "text":
+                part["text"] = change_text(part["text"])
+    for call in new.get("tool_calls") or []:
+        call["function"]["arguments"] = change_arguments(call["function"]["arguments"])
+    return new

@@ -1,10 +1,16 @@
 """The words of a text that are worth searching for."""
 
 import re
-from functools import lru_cache
+from collections.abc import Callable
+from functools import cache, lru_cache
 
-from Stemmer import Stemmer
+from Stemmer import Stemmer, algorithms
 
+from memorylab.errors import BadInput
+
+Stem = Callable[[str], str]
+
+WORD = re.compile(r"\w+")
 _ENGLISH = """
     a about after again all also am an and any are as at be because been before being but by can
     could d did do does doing don for from had has have having he her here hers him his how i if in
@@ -19,15 +25,20 @@ _INDONESIAN = """
 STOP_WORDS = frozenset((_ENGLISH + _INDONESIAN).split())
 
 
-def terms(text: str) -> list[str]:
-    """The words in order, in lower case and cut to their English stems, without stop words.
+def terms(text: str, stem: Stem | None = None) -> list[str]:
+    """The words in order, in lower case and cut to their stems, without stop words.
 
     >>> terms("The Grinders were shipped")
     ['grinder', 'ship']
     """
-    return [_stem(word) for word in re.findall(r"\w+", text.casefold()) if word not in STOP_WORDS]
+    stem = stem or stemmer_for("english")
+    return [stem(word) for word in WORD.findall(text.casefold()) if word not in STOP_WORDS]
 
 
-@lru_cache(maxsize=32_768)
-def _stem(word: str) -> str:
-    return str(Stemmer("english").stemWord(word))  # a new one, since threads cannot share it
+@cache
+def stemmer_for(language: str) -> Stem:
+    """The Snowball stemmer of a language, such as "indonesian"."""
+    if language not in algorithms():
+        raise BadInput(f"There is no stemmer for {language!r}. Choose from {algorithms()}.")
+    # A new Stemmer for each word, since threads cannot share one.
+    return lru_cache(maxsize=32_768)(lambda word: str(Stemmer(language).stemWord(word)))

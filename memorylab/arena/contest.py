@@ -3,11 +3,14 @@
 from collections.abc import Callable
 from copy import deepcopy
 from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from inspect import signature
 from pathlib import Path
 from statistics import fmean
 
 from memorylab.histories.history import History, Question
-from memorylab.messages import Memory
+from memorylab.messages import Memory, Message
 from memorylab.scratch import scratch_folder
 from memorylab.tokens import count_tokens
 
@@ -51,21 +54,24 @@ class Result:
         return sum(answer.misleads for answer in self.answers)
 
 
-def replay(history: History, memory: Memory) -> None:
-    """Add every turn, and close each session if the memory knows about sessions."""
-    for session in history.sessions:
+def replay(history: History, memory: Memory, *, close_last: bool = True) -> None:
+    """Add every turn. A memory that knows about dates and sessions is told of those too."""
+    for number, session in enumerate(history.sessions, start=1):
+        add = _dated(memory.add, "when", history.dates[number - 1 : number])
         for turn in session:
-            memory.add(deepcopy(turn))
-        if end_session := getattr(memory, "end_session", None):
-            end_session()
+            add(deepcopy(turn))
+        if hasattr(memory, "end_session") and (close_last or number < len(history.sessions)):
+            memory.end_session()
 
 
-def play(history: History, entrant: Entrant, budget: int) -> Result:
+def play(history: History, entrant: Entrant, budget: int, *, close_last: bool = True) -> Result:
+    """The questions are asked on the day of the last session."""
     with scratch_folder() as folder:
         memory = entrant(budget, folder)
         try:
-            replay(history, memory)
-            return Result(budget, [_ask(memory, question) for question in history.questions])
+            replay(history, memory, close_last=close_last)
+            context = _dated(memory.context, "now", history.dates[-1:])
+            return Result(budget, [_scored(q, context(q.text)) for q in history.questions])
         finally:
             if close := getattr(memory, "close", None):
                 close()
@@ -76,8 +82,13 @@ def pooled(results: list[Result]) -> Result:
     return Result(results[0].budget, [answer for result in results for answer in result.answers])
 
 
-def _ask(memory: Memory, question: Question) -> Answer:
-    request = memory.context(question.text)
+def _dated[T](method: Callable[..., T], parameter: str, day: list[date]) -> Callable[..., T]:
+    if day and parameter in signature(method).parameters:
+        return partial(method, **{parameter: day[0]})
+    return method
+
+
+def _scored(question: Question, request: list[Message]) -> Answer:
     return Answer(
         question, question.recall(request), question.misleads(request), count_tokens(request)
     )

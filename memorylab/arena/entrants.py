@@ -15,11 +15,11 @@ from memorylab.arena.baselines import (
     by_meaning,
 )
 from memorylab.arena.contest import Entrant
+from memorylab.layers.memory import ThreeLayerMemory
 from memorylab.messages import Memory
 from memorylab.shop.conversations import SYSTEM_PROMPT as PROMPT
 from memorylab.summarisers import practice_summarize
 from memorylab.worked.buffer import BufferMemory
-from memorylab.worked.capstone import ThreeLayerMemory
 from memorylab.worked.summary import SummaryMemory
 from memorylab.worked.summary_buffer import SummaryBufferMemory
 from memorylab.worked.window import WindowMemory

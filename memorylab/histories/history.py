@@ -1,6 +1,7 @@
 """One customer's conversations, and the questions that a memory of them should answer."""
 
 from dataclasses import dataclass, field
+from datetime import date
 
 from memorylab.messages import Message, Turn, text_of
 
@@ -26,6 +27,7 @@ class History:
     user_id: str
     sessions: list[list[Turn]] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
+    dates: list[date] = field(default_factory=list)  # one for each session, if they are known
 
     @property
     def turns(self) -> list[Turn]:

@@ -1,1 +1,1 @@
-"""What the capstone's memory is built on: passages, a journal on disk and a search index."""
+"""The memory library: `memory.ThreeLayerMemory`, and the parts that the capstone builds on."""

@@ -1,5 +1,6 @@
 """Passages: the short pieces of text that a memory searches and quotes."""
 
+import re
 import textwrap
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -7,6 +8,7 @@ from typing import NamedTuple
 from memorylab.messages import Message, text_of
 
 MAX_CHARACTERS = 600  # short enough to quote several, and for the embedding model to read whole
+_LABEL = re.compile(r"([\w.-]{1,30}(?: [\w.-]{1,30})?): ")
 
 
 class Passage(NamedTuple):
@@ -24,7 +26,7 @@ def spoken_pieces(messages: Iterable[Message]) -> list[tuple[str, str]]:
         (message["role"], piece)
         for message in messages
         for piece in textwrap.wrap(
-            text_of(message),
+            _with_name(message),
             MAX_CHARACTERS,
             expand_tabs=False,
             replace_whitespace=False,
@@ -33,3 +35,20 @@ def spoken_pieces(messages: Iterable[Message]) -> list[tuple[str, str]]:
         )
         if piece.strip()
     ]
+
+
+def _with_name(message: Message) -> str:
+    """In a group, who spoke is part of what was said."""
+    name = message.get("name")
+    return f"{name}: {text_of(message)}" if name else text_of(message)
+
+
+def speaker_name(text: str) -> str:
+    """The name that opens a text such as "Ana: hello", or nothing."""
+    label = _LABEL.match(text)
+    return label[1].replace("_", " ") if label else ""
+
+
+def time_of(passage: Passage) -> tuple[str, tuple[int, int]]:
+    """A key for sorting. History that is imported late has a high number, but an early day."""
+    return passage.day, passage.order

@@ -8,47 +8,7 @@ from typing import Any
 import phonenumbers
 from memorylab.messages import Message
 from memorylab.shop.records import ShopRecords
-
-
-EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
-# Between groups of digits: spaces, dashes, dots or other marks, but not the ", " of a list.
-GAP = r"(?!,\s)[\W_]{1,3}"
-LONG_NUMBER = re.compile(
-    rf"""(?<!\d) (?:
-        \d{{15,19}}                                 # 15 to 19 digits in a row
-      | (?<!\bSC-) \d{{4}} (?:{GAP} \d{{4}}){{3}}   # 4-4-4-4, but SC-1001 is an order number
-      | \d{{4}} {GAP} \d{{6}} {GAP} \d{{5}}         # 4-6-5, as on an American Express card
-      | \d{{6}} {GAP} \d{{6}} {GAP} \d{{4}}         # 6-6-4, as an identity number is often written
-    ) (?!\d)""",
-    re.VERBOSE | re.IGNORECASE,
-)
-
-
-def passes_luhn(digits: str) -> bool:
-    doubled = [int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits))]
-    return sum(value // 10 + value % 10 for value in doubled) % 10 == 0
-
-
-def looks_like_nik(digits: str) -> bool:
-    if len(digits) != 16:
-        return False
-    province, day, month = int(digits[:2]), int(digits[6:8]), int(digits[8:10])
-    return 11 <= province <= 96 and (1 <= day <= 31 or 41 <= day <= 71) and 1 <= month <= 12
-
-
-def replace_long_numbers(label: Callable[[re.Match[str]], str], text: str) -> str:
-    pieces, done = [], 0
-    for start in range(len(text)):
-        match = LONG_NUMBER.match(text, start)
-        if not match or label(match) == match[0]:
-            continue
-        if start >= done:
-            pieces += [text[done:start], label(match)]
-        elif label(match) == "[CARD]":
-            pieces[-1] = "[CARD]"
-        # If two matches overlap, either may be the real secret, so one label covers both.
-        done = max(done, match.end())
-    return "".join(pieces) + text[done:]
+from memorylab.layers.cards import EMAIL, looks_like_nik, passes_luhn, replace_long_numbers
 
 
 def redact(text: str) -> str:

@@ -36,7 +36,7 @@ where_it_went()
 #
 # To **redact** is to replace a secret with a label, before the text goes anywhere. Patterns find the candidates.
 
-# %% export="privacy" id="041514addf"
+# %% export="memorylab.layers.cards" id="041514addf"
 EMAIL = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+(?:\.[\w-]+)+")
 # Between groups of digits: spaces, dashes, dots or other marks, but not the ", " of a list.
 GAP = r"(?!,\s)[\W_]{1,3}"
@@ -56,7 +56,7 @@ LONG_NUMBER = re.compile(
 # A card's last digit is a checksum, by the **Luhn** rule. An Indonesian identity number, the **NIK**, has no checksum, but it has a structure: six digits for the place, a date of birth as DDMMYY (with 40 added to the day for women), and a serial number.
 
 
-# %% export="privacy" id="ad5046805c"
+# %% export="memorylab.layers.cards" id="ad5046805c"
 def passes_luhn(digits: str) -> bool:
     doubled = [int(digit) * (1 + place % 2) for place, digit in enumerate(reversed(digits))]
     return sum(value // 10 + value % 10 for value in doubled) % 10 == 0
@@ -88,7 +88,7 @@ for text in ("card 4111 1111 1111 1111", "NIK 3273015405900001", "parcel 8820 44
 # `sub` has one weakness: it never looks inside a match that it has passed. In `1001 5555 5555 5555 4444` it tests the first four groups, finds no secret, and misses the card in the last four. The function below does the same job as `LONG_NUMBER.sub`, but tries every starting place.
 
 
-# %% export="privacy" id="c0b85bc536"
+# %% export="memorylab.layers.cards" id="c0b85bc536"
 def replace_long_numbers(label: Callable[[re.Match[str]], str], text: str) -> str:
     pieces, done = [], 0
     for start in range(len(text)):

@@ -34,6 +34,7 @@ from memorylab.layers.fitting import batches, fit_note
 from memorylab.layers.index import PassageIndex
 from memorylab.layers.journal import Entry, Journal
 from memorylab.layers.passages import Passage
+from memorylab.layers.summaries import summary_of
 from memorylab.shop.returning import returning_customer
 from memorylab.worked import capstone_steps as steps
 
@@ -65,7 +66,7 @@ blind_spots(maya)
 #
 # If the first layer takes what it wants, one pasted log starves the others. If each is held to a fixed share, a new customer's empty summary wastes its tokens. So treat a share as a promise and not as a ceiling. These are the course's shares.
 
-# %% export="capstone" id="404c1efee6"
+# %% export="memorylab.layers.steps" id="404c1efee6"
 SHARES = {"working": 0.6, "semantic": 0.25, "episodic": 0.15}
 
 # %% [markdown] id="1b1d5bc434"
@@ -78,7 +79,7 @@ SHARES = {"working": 0.6, "semantic": 0.25, "episodic": 0.15}
 # - No layer gets more than it needs. The arguments are left unchanged.
 
 
-# %% answer="share_budget" export="capstone_steps"
+# %% answer="share_budget" export="capstone_steps memorylab.layers.steps"
 def share_budget(room: int, needs: dict[str, int], shares: dict[str, float]) -> dict[str, int]:
     ### BEGIN SOLUTION
     grants = {layer: min(need, int(room * shares[layer])) for layer, need in needs.items()}
@@ -115,7 +116,7 @@ budget_shares(share_budget)
 # - The name is legal everywhere: at most 200 letters, digits, dots, dashes and underscores, and not a name that Windows reserves, such as `CON`.
 
 
-# %% answer="user_file" export="capstone_steps"
+# %% answer="user_file" export="capstone_steps memorylab.layers.steps"
 def user_file(folder: Path, user_id: str) -> Path:
     ### BEGIN SOLUTION
     digest = hashlib.sha256(user_id.encode(errors="surrogatepass")).hexdigest()
@@ -141,7 +142,7 @@ check("user_file")
 # - Only original scores are lent, negative ones too. Nothing lies beyond the ends of the list.
 
 
-# %% answer="lend_to_neighbours" export="capstone_steps"
+# %% answer="lend_to_neighbours" export="capstone_steps memorylab.layers.steps"
 def lend_to_neighbours(scores: list[float], shares: Sequence[float] = (0.25, 0.25)) -> list[float]:
     ### BEGIN SOLUTION
     totals = list(scores)
@@ -201,7 +202,7 @@ found = [
 # - If a text has several lines, as `splitlines` sees them, each after the first is indented by two spaces.
 
 
-# %% answer="quote_passages" export="capstone_steps"
+# %% answer="quote_passages" export="capstone_steps memorylab.layers.steps"
 def quote_passages(passages: list[Passage]) -> str:
     ### BEGIN SOLUTION
     lines, day = [], ""
@@ -241,12 +242,12 @@ entries[-1].passages
 # %% [markdown] id="526c65ae9f"
 # `covers` is 0 for a turn. For a summary it is the number of the last turn in it, which tells you where the open conversation starts. Each entry also has its text as `passages`, ready to search or to quote.
 #
-# An **index** is lesson 10's search by keywords and meaning. It leaves out what is unrelated, and gives a small bonus to a message that brings new words, as facts do and small talk does not.
+# An **index** is lesson 10's search by keywords and meaning. It also compares the question word by word: `signs` holds a small vector for each word, so "dog" can match "puppy". A message that brings new words gets a bonus, because facts do that and small talk does not. If nothing is related to the question, the ranking is empty.
 
 # %% tags=["skip-execution"] id="74cc90ca4d"
 index = PassageIndex(documents=["Use a coarse grind for a French press.", "We accept Visa."])
 for entry in entries:
-    index.add(entry.passages, entry.vectors)
+    index.add(entry.passages, entry.vectors, entry.signs)
 
 ranking = index.search("What is the best setting for my press?", steps.lend_to_neighbours)
 [passage.text for passage in ranking]
@@ -276,10 +277,10 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # | Restart | All three layers are stored under `folder` (a `Path`), and survive a restart at any moment. |
 # | Isolation | Users share the folder, and each sees only their own memory, whatever their ids. |
 #
-# Build one layer at a time, and run the check after each: every rule that holds earns points. Two things go beyond the check and belong in a real product. Summarise a long conversation in `batches(turns)`, and lose nothing if `summarize` fails.
+# Build one layer at a time, and run the check after each: every rule that holds earns points. Two things go beyond the check and belong in a real product. Summarise a long conversation in `batches(turns)`, and lose nothing if `summarize` fails. `summary_of(turns, summarize, max_tokens)` does the first, and returns `""` after a failure.
 
 
-# %% answer="three_layer_memory" export="capstone"
+# %% answer="three_layer_memory"
 class ThreeLayerMemory:
     """One user's newest turns, summaries and searchable past, within one budget."""
 
@@ -315,7 +316,7 @@ class ThreeLayerMemory:
         covered = self.summary.covers if self.summary else 0
         waiting = [turn for turn in self.turns if turn.number > covered]
         # If there is no summary this time, these turns are offered again at the next close.
-        if text := self._summary_of(waiting):
+        if text := summary_of([turn.messages for turn in waiting], self.summarize, self.max_tokens):
             self.journal.write_summary(text, covers=waiting[-1].number)
         ### END SOLUTION
 
@@ -346,23 +347,11 @@ class ThreeLayerMemory:
     def _catch_up(self) -> None:
         """File what is new on disk: our own writes, another tab's, or all of it after a restart."""
         for entry in self.journal.unread():
-            self.index.add(entry.passages, entry.vectors)
+            self.index.add(entry.passages, entry.vectors, entry.signs)
             if entry.covers:
                 self.summary = entry
             else:
                 self.turns.append(entry)
-
-    def _summary_of(self, turns: list[Entry]) -> str:
-        text = ""
-        try:
-            for batch in batches([turn.messages for turn in turns]):
-                text = clip_text(self.summarize(text, batch).strip(), self.max_tokens)
-                if not text:
-                    break
-        except Exception as error:
-            logging.getLogger(__name__).warning("No summary this time: %r", error)
-            return ""
-        return text
 
     @staticmethod
     def _size(turns: list[Entry]) -> int:
@@ -500,6 +489,8 @@ if my_file:
 
 # %% [markdown] id="5db805aeb5"
 # > **In production.** This memory stores what was said and sorts it out when it reads. Mem0 and Zep, from lesson 11, have a model extract facts when they write, at the price of model calls. Zep also marks then which older facts no longer hold, while Mem0 only adds. Whichever you choose, redact before you store (lesson 12), and measure recall on your own conversations.
+#
+# The course's `memorylab.ThreeLayerMemory` is built from the same parts as yours. It adds what a product needs: dates, corrections, redaction, erasure and threads. In a terminal, `memorylab export my-memory` writes it as a small package. Add `--from 13_capstone.ipynb` to export yours.
 
 # %% [markdown] id="8c115aab7c"
 # ## Questions

@@ -18,7 +18,7 @@ TEXTS = ["My parcel is broken", "The package arrived damaged", "I like green tea
 def unloaded():
     """Forget the loaded model, so that the next call looks for its files."""
     embeddings._load_model.cache_clear()
-    embeddings._model_vector.cache_clear()
+    embeddings.model_embedding.cache_clear()
     yield
     embeddings._load_model.cache_clear()
 
@@ -46,7 +46,7 @@ def test_the_model_agrees_with_its_published_example():
 
 def test_a_vector_does_not_depend_on_its_batch():
     alone = embed(TEXTS[:1])[0]
-    embeddings._model_vector.cache_clear()
+    embeddings.model_embedding.cache_clear()
     assert np.array_equal(embed(["long " * 90, TEXTS[0]])[1], alone)
 
 

@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from memorylab.layers.cards import looks_like_nik, passes_luhn
 from memorylab.worked import privacy
-from memorylab.worked.privacy import looks_like_nik, passes_luhn, redact
+from memorylab.worked.privacy import redact
 from support.course import exercise_called
 
 from . import _secrets as secrets

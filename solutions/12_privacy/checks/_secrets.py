@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from random import Random
 
-from memorylab.worked.privacy import looks_like_nik, passes_luhn, redact
+from memorylab.layers.cards import looks_like_nik, passes_luhn
+from memorylab.worked.privacy import redact
 
 
 def _digits(random: Random, count: int) -> str:

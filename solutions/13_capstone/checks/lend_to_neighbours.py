@@ -94,6 +94,9 @@ EXERCISE = Exercise(
         "For each `i` in `range(len(scores) - distance)`, the messages `i` and `i + distance` "
         "lend to each other.",
     ),
-    off_limits=("memorylab.worked.capstone_steps:lend_to_neighbours",),
+    off_limits=(
+        "memorylab.worked.capstone_steps:lend_to_neighbours",
+        "memorylab.layers.steps:lend_to_neighbours",
+    ),
     explanation="A reply can now be found by the words of the question that it answers.",
 )

@@ -117,6 +117,9 @@ EXERCISE = Exercise(
         'Remember the last day that you wrote. Start it at `""`, and documents get no date.',
         '`"\\n  ".join(passage.text.splitlines())` indents every line but the first.',
     ),
-    off_limits=("memorylab.worked.capstone_steps:quote_passages",),
+    off_limits=(
+        "memorylab.worked.capstone_steps:quote_passages",
+        "memorylab.layers.steps:quote_passages",
+    ),
     explanation="Search chooses what to send. Time chooses the order.",
 )

@@ -109,6 +109,9 @@ EXERCISE = Exercise(
         "In the second, the spare is `room - sum(grants.values())`. Work it out again for each "
         "layer, and never go past that layer's need.",
     ),
-    off_limits=("memorylab.worked.capstone_steps:share_budget",),
+    off_limits=(
+        "memorylab.worked.capstone_steps:share_budget",
+        "memorylab.layers.steps:share_budget",
+    ),
     explanation="A share is a promise, not a ceiling: no layer starves, and no token lies idle.",
 )

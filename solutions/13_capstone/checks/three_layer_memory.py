@@ -146,6 +146,6 @@ EXERCISE = Exercise(
         "Put the newest summary's passages at the front of the ranking, so that they are always "
         "sent. Older summaries are in the index, where a search finds them.",
     ),
-    off_limits=("memorylab.worked.capstone:ThreeLayerMemory",),
+    off_limits=("memorylab.layers.memory:ThreeLayerMemory",),
     explanation="Three layers, one budget. Now put a bot in front of it.",
 )

@@ -109,6 +109,6 @@ EXERCISE = Exercise(
         "it instead, as you did for the ids of facts in lesson 11.",
         "`hashlib.sha256(some_bytes).hexdigest()` is 64 lower-case letters and digits.",
     ),
-    off_limits=("memorylab.worked.capstone_steps:user_file",),
+    off_limits=("memorylab.worked.capstone_steps:user_file", "memorylab.layers.steps:user_file"),
     explanation="One file a user makes isolation plain to see, and forgetting a single `unlink`.",
 )

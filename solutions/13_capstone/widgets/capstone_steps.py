@@ -4,13 +4,13 @@ from typing import Any
 
 from autograder.reporting.colours import BLUE, FAINT, ORANGE
 from memorylab.arena import attribution
+from memorylab.layers import steps
+from memorylab.layers.steps import SHARES
 from memorylab.messages import flatten, text_of
 from memorylab.shop.returning import returning_customer
 from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, Fill, shorten
 from memorylab.widgets.controls import Live, slider, yours_or_ours
 from memorylab.words import terms
-from memorylab.worked import capstone_steps
-from memorylab.worked.capstone import SHARES
 
 from .layers import FILLS
 
@@ -31,7 +31,7 @@ def budget_shares(share_budget: Any) -> Live:
             grants = share(ROOM, dict(needs), dict(SHARES))
             return [int(grants[layer]) for layer in needs]
 
-        grants, caption = yours_or_ours(share_budget, attempt, capstone_steps.share_budget)
+        grants, caption = yours_or_ours(share_budget, attempt, steps.share_budget)
         canvas = Canvas(f"{sum(grants):,} of {ROOM:,} tokens are granted", caption)
         for row, ((layer, need), grant) in enumerate(zip(needs.items(), grants, strict=True)):
             y, promise = 62 + 44 * row, 90 + ROOM * SHARES[layer] / 2
@@ -64,9 +64,7 @@ def lending(lend_to_neighbours: Any) -> Live:
             scores = lend(list(own), [near / 100, far / 100])
             return [float(score) for score, _ in zip(scores, own, strict=True)]
 
-        scores, caption = yours_or_ours(
-            lend_to_neighbours, attempt, capstone_steps.lend_to_neighbours
-        )
+        scores, caption = yours_or_ours(lend_to_neighbours, attempt, steps.lend_to_neighbours)
         canvas = Canvas(f"Keyword scores for “{_QUESTION}”", caption)
         fills = {"its own score": Fill(BLUE), "lent by neighbours": Fill(ORANGE, "M0 6l6-6")}
         for row, (message, before, after) in enumerate(zip(messages, own, scores, strict=True)):

@@ -10,11 +10,11 @@ import ipywidgets
 from autograder.reporting.colours import FAINT, GRID, INK
 from memorylab.arena.attribution import Part
 from memorylab.arena.observed_bot import BUDGET, ObservedBot, Visit
+from memorylab.layers.memory import ThreeLayerMemory
 from memorylab.shop.returning import CUSTOMERS
 from memorylab.tokens import count_tokens
 from memorylab.widgets.canvas import MARGIN, Canvas
 from memorylab.widgets.controls import Live, brief_caption, choice, yours_or_ours
-from memorylab.worked.capstone import ThreeLayerMemory
 from memorylab.worked.support_bot import SupportBot
 
 from .layers import HEIGHT, draw_layers

@@ -1,4 +1,4 @@
-"""What the solved capstone promises beyond the exercise's contract."""
+"""What the course's memory promises beyond the exercise's contract."""
 
 import sqlite3
 from contextlib import closing
@@ -8,34 +8,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.errors import BadInput
-from memorylab import ThreeLayerMemory, assistant, count_tokens, system, text_of, user
-from memorylab.embeddings import practice_vectors
+from memorylab import assistant, count_tokens, system, user
+from memorylab.errors import BadInput
 from memorylab.layers import journal
 from memorylab.layers.fitting import BATCH_TOKENS
 from memorylab.scratch import scratch_folder
+from support.memories import PROMPT, opened, say, sent
 
-PROMPT = "Be brief."
-
-
-@pytest.fixture(autouse=True, scope="module")
-def without_the_model():
-    with practice_vectors():
-        yield
-
-
-def opened(folder, summarize=lambda summary, messages: "They chatted.", user_id="maya", budget=300):
-    return ThreeLayerMemory(PROMPT, summarize, budget, user_id, folder)
-
-
-def say(memory, *texts):
-    for text in texts:
-        memory.add([user(text), assistant("Noted.")])
-
-
-def sent(memory, question):
-    return "\n".join(map(text_of, memory.context(question)[:-1]))
-
+pytestmark = pytest.mark.usefixtures("practice")
 
 TEXTS = st.builds(str.__mul__, st.text(max_size=20) | st.just("gayo 語\n"), st.integers(1, 150))
 
@@ -107,12 +87,10 @@ def test_a_long_turn_may_use_the_share_that_no_summary_needs(tmp_path):
     assert user(long) in memory.context("Why?")
 
 
-def test_an_update_follows_the_fact_that_it_replaces_and_both_are_dated(tmp_path, monkeypatch):
+def test_an_update_follows_the_fact_that_it_replaces_and_both_are_dated(tmp_path):
     memory = opened(tmp_path)
     for month, text in ((3, "I live in Semarang."), (8, "I live in Malang.")):
-        today = date(2026, month, 1)
-        monkeypatch.setattr(journal, "date", type("Clock", (), {"today": today.replace}))
-        say(memory, text, "Hello.", "Goodbye.")
+        say(memory, text, "Hello.", "Goodbye.", when=date(2026, month, 1))
     note = sent(memory, "Where do I live?")
     old = note.index("[2026-03-01]\nuser: I live in Semarang.")
     assert old < note.index("[2026-08-01]\nuser: I live in Malang.")
@@ -141,7 +119,7 @@ def test_any_id_gets_a_file_of_its_own_inside_the_folder(tmp_path):
         say(opened(str(tmp_path / "new"), user_id=user_id), f"I am number {number}.")
     for number, user_id in enumerate(ids):
         request = opened(tmp_path / "new", user_id=user_id).context("Which number am I?")
-        assert request[1:-1] == [user(f"I am number {number}."), assistant("Noted.")]
+        assert request[2:-1] == [user(f"I am number {number}."), assistant("Noted.")]
     assert [path.parent.name for path in tmp_path.rglob("*.sqlite")] == ["new"] * len(ids)
 
 
@@ -150,14 +128,14 @@ def test_two_tabs_see_each_others_turns(tmp_path):
     say(one, "First.")
     say(other, "Second.")
     assert one.context("Well?") == other.context("Well?")
-    assert one.context("Well?")[1:-1:2] == [user("First."), user("Second.")]
+    assert one.context("Well?")[2:-1:2] == [user("First."), user("Second.")]
 
 
 def test_the_caller_cannot_change_what_is_remembered(tmp_path):
     memory, turn = opened(tmp_path), [user("Original."), assistant("Noted.")]
     memory.add(turn)
-    turn[0]["content"] = memory.context("Well?")[1]["content"] = "Changed."
-    assert memory.context("Well?")[1] == user("Original.")
+    turn[0]["content"] = memory.context("Well?")[2]["content"] = "Changed."
+    assert memory.context("Well?")[2] == user("Original.")
 
 
 def test_a_file_from_a_newer_release_is_refused(tmp_path):

@@ -1,0 +1,1 @@
+"""`memorylab export`: a memory as a small package of its own."""
