@@ -8,7 +8,7 @@ from memorylab.default_model import MODEL, is_lesson_model
 from memorylab.messages import Message, assistant, flatten, system, user
 from memorylab.model.client import practice_client
 from solutions.shared import scenarios
-from solutions.shared.requests import as_messages
+from solutions.shared.requests import each_message
 
 WINDOW = 3000
 
@@ -60,7 +60,7 @@ def drive(
             except (APIConnectionError, BadRequestError) as error:
                 if not offline and error.code != "context_length_exceeded":
                     raise
-            step["after"] = as_messages(history, "history", verb="ended up as")
+            step["after"] = each_message(history, "history")
     return steps
 
 
