@@ -177,7 +177,7 @@ search_explorer(keyword_scores, cosine_similarity)
 # *About 6 lines, 8 minutes.* Both lists hold one score for each document. Return, for each document in order, the sum of its two z-scores.
 #
 # - `statistics.mean` and `statistics.pstdev` do the arithmetic. NumPy, or the sample deviation `stdev`, is fine too.
-# - A list whose scores are all equal has no opinion: its z-scores are all 0. That happens whenever no keyword matches, or there is only one document. Test the scores themselves, since rounding can leave their deviation just above 0.
+# - A list whose scores are all equal cannot tell the documents apart: its z-scores are all 0. That happens whenever no keyword matches, or there is only one document. Test the scores themselves for exact equality, since rounding can leave their deviation just above 0.
 # - Two empty lists give an empty list. The lists that you are given are left unchanged.
 
 
