@@ -4,10 +4,11 @@ What passed for the learner, run from top to bottom, must pass here. So their ow
 stay, in their order. Each exercise gets one answer cell and, below it, one check cell.
 """
 
+import pickle
 from collections import defaultdict
 from collections.abc import Iterator
-from copy import deepcopy
 from dataclasses import dataclass
+from itertools import takewhile
 
 from autograder.notebooks.cells import (
     CHECK_ID_PREFIX,
@@ -34,7 +35,8 @@ def repair(submitted: Notebook, master: Notebook) -> Repaired:
     work = Work(submitted, master)
     cells = _Assembly(work, master["cells"]).cells()
     notes = _damage(work, master["cells"], submitted)
-    return Repaired(deepcopy(master | {"cells": cells}), list(dict.fromkeys(notes)))
+    notebook = pickle.loads(pickle.dumps(master | {"cells": cells}))  # a deep copy, but quick
+    return Repaired(notebook, list(dict.fromkeys(notes)))
 
 
 def has_work(notebook: Notebook, master: Notebook) -> bool:
@@ -132,7 +134,7 @@ class _Assembly:
 
     def _admit_up_to(self, last: str, part: Part | None = None) -> None:
         places = self._work.places
-        for cell in [cell for cell in self._waiting if places[cell["id"]] <= places[last]]:
+        for cell in list(takewhile(lambda cell: places[cell["id"]] <= places[last], self._waiting)):
             if check_id(cell) in self._unanswered:
                 continue
             self._waiting.remove(cell)
@@ -157,7 +159,7 @@ class _Assembly:
         names = item.statement.names
         if item.role != "course":
             self._learners |= names.binds
-            self._masters -= names.binds
+            self._masters -= self._masters if "*" in names.binds else names.binds
         elif names.binds.isdisjoint(self._work.names.values()):
             supplied = (names.binds | (names.alters - self._imported)) - self._masters
             for name in supplied.difference(self._work.names.values()):

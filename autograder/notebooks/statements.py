@@ -17,6 +17,9 @@ _BARE_PIP = re.compile(r"^([ \t]*)(pip install )", re.MULTILINE)
 _DEFINITION = re.compile(r"^(?:(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*(?::[^=\n]+)?=(?!=))", re.M)
 _DEFINITIONS = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 _COMPREHENSIONS = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
+_SCOPES = _DEFINITIONS | _COMPREHENSIONS | ast.Lambda
+_BINDERS = ast.alias | ast.arg | ast.ExceptHandler | ast.MatchAs
+_LEAVES = ast.Constant | ast.expr_context
 
 
 @dataclass
@@ -122,15 +125,16 @@ def _names(nodes: Iterable[ast.AST], depth: int = 0) -> Names:
         node = waiting.pop()
         if isinstance(node, ast.Name):
             (names.binds if isinstance(node.ctx, ast.Store) else names.uses).add(node.id)
-        elif isinstance(node, _DEFINITIONS | _COMPREHENSIONS | ast.Lambda):
+        elif isinstance(node, _SCOPES):
             inner = _names(ast.iter_child_nodes(node), depth + 1)
             names.uses |= inner.uses if isinstance(node, ast.ClassDef) else inner.uses - inner.binds
             names.binds.update([node.name] if isinstance(node, _DEFINITIONS) else [])
             waiting += _evaluated_outside(node)
         elif isinstance(node, ast.Global):
             outer.update(node.names)
-        elif not isinstance(node, ast.Constant):
-            _note(node, names, depth)
+        elif not isinstance(node, _LEAVES):
+            if not depth or isinstance(node, _BINDERS):
+                _note(node, names, depth)
             waiting += ast.iter_child_nodes(node)
     names.binds -= outer
     return names
@@ -154,8 +158,6 @@ def _note(node: ast.AST, names: Names, depth: int) -> None:
             names.binds.add(name)
         case ast.AugAssign(ast.Name(name)):
             names.uses.add(name)
-        case _ if depth:
-            pass
         case ast.Attribute(value, ctx=ast.Store()) | ast.Subscript(value, ctx=ast.Store()):
             names.alters |= _root(value)
         case ast.Call(

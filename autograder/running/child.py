@@ -54,7 +54,7 @@ class Child:
         self._process = psutil.Process(pid)
         self._descendants: list[psutil.Process] = []
         self._polls = 0
-        self._waited = 0.0
+        self._waited = self._cpu = 0.0
         self.seconds_used = (
             0.0  # for each request, the wait or the processor time, whichever is more
         )
@@ -72,7 +72,7 @@ class Child:
         self._inbox.put(b"")
 
     def ask(self, limits: Limits, action: str, **arguments: object) -> Any:
-        started, cpu_before = self._waited, self._total(_cpu_seconds)
+        started, cpu_before = self._waited, self._cpu
         try:
             self._outbox.put(json.dumps([action, arguments]).encode() + b"\n")
             while (line := self._poll()) is None:
@@ -84,7 +84,8 @@ class Child:
         except psutil.NoSuchProcess:
             raise Died from None
         finally:
-            self.seconds_used += max(self._waited - started, self._total(_cpu_seconds) - cpu_before)
+            self._cpu = self._total(_cpu_seconds)
+            self.seconds_used += max(self._waited - started, self._cpu - cpu_before)
 
     def _poll(self) -> bytes | None:
         """A poll counts for no more than its length, so a suspended grader costs nobody."""

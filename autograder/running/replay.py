@@ -98,7 +98,7 @@ class Replay:
             raise _OutOfTime
 
     def _run(self, child: Child, step: Run) -> None:
-        reply = self._ask(child, step, "run_cell", source=step.source)
+        reply = self._ask(child, step, "run_cell", source=step.source, is_python=step.is_python)
         calls = 0
         while isinstance(reply, dict):  # it has called `check`, and waits there
             self._watch_clock(child)

@@ -4,6 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from autograder.checking.verdict import Verdict
 from autograder.notebooks.cells import (
@@ -27,6 +28,7 @@ class Run:
     code: str
     names: Names
     line: int = 0
+    is_python: bool = True  # or else it may hold magics
 
     @property
     def source(self) -> str:
@@ -52,7 +54,7 @@ def steps(cells: list[Cell]) -> list[Run | Judge]:
             found.append(Judge(exercise_id))
             checked.append(exercise_id)
         elif is_course_cell(cell):
-            found.append(Run(cell, cell["source"], Names()))
+            found.append(Run(cell, cell["source"], Names(), is_python=_is_python(cell["source"])))
         else:
             runs = [run for each in statements(cell["source"]) for run in _runs(cell, each)]
             found += runs
@@ -66,15 +68,21 @@ def steps(cells: list[Cell]) -> list[Run | Judge]:
     return found
 
 
+@cache
+def _is_python(course_code: str) -> bool:
+    return parse(course_code) is not None
+
+
 def _runs(cell: Cell, statement: Statement) -> Iterator[Run]:
     """`import a, b` is two steps: only one of them may be missing here."""
-    if statement.kind is not ast.Import or "," not in statement.code:
-        yield Run(cell, statement.text, statement.names, statement.line)
+    if not statement.is_import or len(statement.names.binds) < 2:
+        yield Run(cell, statement.text, statement.names, statement.line, statement.kind is not None)
         return
     [node] = parse(statement.code) or []
-    assert isinstance(node, ast.Import)
-    for alias in node.names:
-        [single] = statements(f"import {ast.unparse(alias)}")
+    assert isinstance(node, ast.Import | ast.ImportFrom)
+    for alias in list(node.names):
+        node.names = [alias]
+        [single] = statements(ast.unparse(node))
         yield Run(cell, single.text, single.names, statement.line)
 
 

@@ -4,7 +4,6 @@ Requests and replies are lines of JSON. A statement that calls `check` replies w
 id, and waits there while the grader drives the answer. This process never loads a question's key.
 """
 
-import ast
 import json
 import os
 import random
@@ -31,13 +30,12 @@ _lesson: Lesson  # the one that this process grades, from `begin` on
 
 
 class _Shell(InteractiveShell):
+    is_python = False  # whether the grader has already turned this source's magics into Python
+
     def transform_cell(self, raw_cell: str) -> str:
-        """Plain Python holds no magics, and IPython is slow to find that out."""
-        try:
-            ast.parse(raw_cell)
-        except SyntaxError, ValueError:
-            return str(super().transform_cell(raw_cell))
-        return raw_cell
+        """IPython is slow to find that there are no magics."""
+        is_python, self.is_python = self.is_python, False  # a magic may run a cell in its turn
+        return raw_cell if is_python else str(super().transform_cell(raw_cell))
 
     async def run_code(self, code_obj: CodeType, *args: Any, **kwargs: Any) -> Any:
         with cell_history.running(code_obj):
@@ -79,9 +77,10 @@ def begin(
     random.seed(0)  # so that an answer that draws lots gets the same score when regraded
 
 
-def run_cell(source: str) -> str | None:
+def run_cell(source: str, is_python: bool = False) -> str | None:
     """Run a cell or a statement, and say what it raised."""
     cell_history.record(source)
+    _Shell.instance().is_python = is_python
     with _lesson.course.hooks.stand_ins():
         result = _Shell.instance().run_cell(source, silent=True)
     error = result.error_before_exec or result.error_in_exec

@@ -24,7 +24,7 @@ SEQUENCES = int(os.environ.get("EDIT_SEQUENCES", "12"))
 
 @pytest.fixture
 def top_to_bottom(tmp_path):
-    script = Path(__file__).parent / "support" / "top_to_bottom.py"
+    script = Path(__file__).parents[2] / "support" / "top_to_bottom.py"
     with subprocess.Popen(
         [sys.executable, "-P", script],
         stdin=subprocess.PIPE,

@@ -130,6 +130,12 @@ STILL_RIGHT = {
     "an unused import beside a used one": lambda e: e.type(f"import seaborn, json\n{NEEDS_JSON}"),
     "an unused import in a timed cell": lambda e: e.type(f"%%time\nimport seaborn\n{RIGHT}"),
     "a statement that ends the process": lambda e: e.above_split_turns("import os; os._exit(1)"),
+    "a missing name beside a used one": lambda e: e.type(
+        f"from json import absent, dumps\n{RIGHT.replace('list(turn)', 'dumps(turn) and list(turn)')}"
+    ),
+    "a star import above the set-up": lambda e: e.insert(
+        "from platform import *", before=e.cells[1]["id"]
+    ),
     "a future import": lambda e: e.type(f"from __future__ import annotations\n{RIGHT}"),
     "await": lambda e: e.type(f"import asyncio\nawait asyncio.sleep(0)\n{RIGHT}"),
     "a note between the halves": lambda e: e.split("    def context").as_text(
