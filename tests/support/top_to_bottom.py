@@ -20,7 +20,7 @@ statuses = defaultdict(list)
 
 
 @contextmanager
-def tracked(exercise_id):
+def tracked(lesson, exercise_id):
     attempt = SimpleNamespace()
     yield attempt
     statuses[exercise_id].append(attempt.status)
