@@ -89,6 +89,11 @@ class Lesson:
             return self.questions[exercise_id]
         raise BadInput(f"{self.folder} has no check and no question called {exercise_id!r}.")
 
+    @cached_property
+    def restarts(self) -> bool:
+        """Whether one of its checks runs the answer in a second process."""
+        return any(self.exercise(exercise_id).restarts for exercise_id in self.coding_ids)
+
     def originals(self, exercise: Exercise) -> Originals:
         """The course's own versions of an answer, which earn nothing."""
         from autograder.checking.borrowing import originals_of

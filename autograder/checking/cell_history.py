@@ -25,6 +25,10 @@ def record(cell: str) -> None:
     _cells.append(cell)
 
 
+def cells() -> list[str]:
+    return list(_cells)
+
+
 @contextmanager
 def running(statement: CodeType) -> Iterator[None]:
     """A shell that reports what it runs spares `was_typed` from compiling the cells again."""

@@ -72,5 +72,6 @@ class Exercise:
     part: str = "practical"  # a key of `parts` in course.toml
     off_limits: tuple[str, ...] = ()  # "module:name" of the course's own versions of the answer
     needs: tuple[str, ...] = ()  # servers; `drive` also receives `<name>_url` for each
+    restarts: bool = False  # whether `drive` calls `restart.restarted`
     warm_up: Callable[[], object] | None = None  # slow imports, kept off the learner's clock
     explanation: str = ""  # shown after a pass

@@ -9,14 +9,18 @@ from typing import Any
 from IPython.display import display
 
 from autograder.checking import cell_history
-from autograder.checking.driving import Outcome, drive_cases
+from autograder.checking.driving import Outcome
 from autograder.checking.exercise import Exercise, Given
 from autograder.checking.judging import FIXED_SEED, examine
+from autograder.checking.needed_source import Source
+from autograder.checking.restart import drive_with_restarts
 from autograder.checking.verdict import Verdict, verdict_on
 from autograder.course import Lesson, current_course
+from autograder.interactive.restarting import restarts_for
 from autograder.interactive.tracking import next_step, tracked
 from autograder.manifest import QUESTIONS
 from autograder.mode import mode
+from autograder.notebooks.cells import is_demonstration
 from autograder.reporting.html import card
 from autograder.reporting.wording import STATUS_WORDS
 
@@ -68,10 +72,18 @@ def examine_here(
 ) -> Verdict:
     hooks = lesson.course.hooks
     originals = None if exercise.part == QUESTIONS else lesson.originals(exercise)
+    demonstrations = [cell["source"] for cell in lesson.master["cells"] if is_demonstration(cell)]
+    if originals and lesson.restarts:
+        restarts_for(lesson)  # so that it is ready by the time that a check needs it
+
+    def second_process(source: Source, function: str, data: Given) -> Outcome | None:
+        return restarts_for(lesson).call(exercise.id, source, function, data)
 
     def drive(givens: list[Given]) -> list[Outcome]:
         if exercise.warm_up:
             exercise.warm_up()
+        if exercise.restarts:
+            restarts_for(lesson).wait()
         expired = threading.Event()
 
         def interrupt() -> None:
@@ -82,7 +94,9 @@ def examine_here(
         alarm.start()
         try:
             with hooks.stand_ins():
-                return drive_cases(exercise.drive, namespace, exercise.name, givens, originals)
+                return drive_with_restarts(
+                    exercise, namespace, givens, originals, second_process, demonstrations
+                )
         except KeyboardInterrupt:
             if expired.is_set():
                 raise _OutOfPatience from None

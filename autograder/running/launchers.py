@@ -1,6 +1,7 @@
 """Two ways to start a worker: a new interpreter anywhere, or a fork of a warm one on Linux."""
 
 import ast
+import copy
 import json
 import os
 import signal
@@ -9,9 +10,9 @@ import struct
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from autograder.course import Lesson
 from autograder.errors import Unavailable
@@ -51,7 +52,9 @@ def warm_up_for(lessons: Sequence[Lesson]) -> dict[str, Any]:
 class Launcher(AbstractContextManager["Launcher"]):
     """Starts each worker as a new interpreter, which every platform can do."""
 
+    shares_files = True  # whether one worker can reach another's folder
     _contains_descendants = False  # whether they end with their worker
+    _settings: Mapping[str, str] = {}  # added to a worker's environment
 
     def __enter__(self) -> Self:
         return self
@@ -80,6 +83,12 @@ class Launcher(AbstractContextManager["Launcher"]):
             finally:
                 child.kill(hunt=not self._contains_descendants)
 
+    def for_restarts(self, lesson: Lesson) -> Launcher:
+        """A launcher like this one, whose workers have another hash seed."""
+        other = copy.copy(self)
+        other._settings = {"PYTHONHASHSEED": "2" if os.getenv("PYTHONHASHSEED") == "1" else "1"}
+        return other
+
     def _cannot_start(self) -> Unavailable:
         return Unavailable(
             "The grader could not start its worker process. Is the installation whole?"
@@ -95,7 +104,8 @@ class Launcher(AbstractContextManager["Launcher"]):
     def _start(self) -> Iterator[Child]:
         command = [sys.executable, "-P", "-m", "autograder.running.worker"]
         pipe = subprocess.PIPE
-        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=worker_environment())
+        environment = {**worker_environment(), **self._settings}
+        process = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=environment)
         assert process.stdin and process.stdout
         try:
             yield Child(process.pid, process.stdin, process.stdout)
@@ -107,11 +117,25 @@ class ForkingLauncher(Launcher):
     """Pays for the imports once, however many notebooks follow."""
 
     def __init__(self, lessons: Iterable[Lesson]) -> None:
-        self._warm = json.dumps(warm_up_for(list(lessons)))
+        self._lessons = list(lessons)
+        self._warm = json.dumps(warm_up_for(self._lessons))
+        self._second: ForkingLauncher | None = None
         self._start_server()
 
     def __exit__(self, *exception: object) -> None:
         self._stop_server()
+        if self._second:
+            self._second._stop_server()
+
+    def for_restarts(self, lesson: Lesson) -> Launcher:
+        """A fork keeps its parent's hash seed, so this takes a second server."""
+        if self._second is None:
+            second = cast("ForkingLauncher", super().for_restarts(lesson))
+            restarting = [other for other in self._lessons if other.restarts]
+            second._warm = json.dumps(warm_up_for(restarting or [lesson]))
+            second._start_server()
+            self._second = second
+        return self._second
 
     @contextmanager
     def launch(self, lesson: Lesson) -> Iterator[Child]:
@@ -127,7 +151,10 @@ class ForkingLauncher(Launcher):
     def _spawn(self, control: socket.socket) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm]
         return subprocess.Popen(
-            command, stdin=control.fileno(), stdout=subprocess.DEVNULL, env=worker_environment()
+            command,
+            stdin=control.fileno(),
+            stdout=subprocess.DEVNULL,
+            env={**worker_environment(), **self._settings},
         )
 
     def _start_server(self) -> None:

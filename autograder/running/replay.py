@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from typing import Any, NoReturn
@@ -17,14 +18,21 @@ from autograder.errors import Unavailable
 from autograder.notebooks.cells import Cell, answer_id, is_course_cell
 from autograder.running.child import Child, Died, Limits, Stopped
 from autograder.running.launchers import Launcher
+from autograder.running.second_worker import Restart, SecondWorker
 from autograder.running.steps import Judge, Run, counting, is_open, steps
 
 _TRACE = TypeAdapter(list[Outcome])
+_RESTART = TypeAdapter(Restart)
+_MAX_RESTARTS_IN_A_CHECK = 100
 _MAX_CHECKS_IN_A_STATEMENT = 200
 _MISSING_NAME = re.compile(r"NameError: name '(\w+)' is not defined")
 
 
 class _OutOfTime(Exception):
+    pass
+
+
+class _CannotRestart(Exception):
     pass
 
 
@@ -42,14 +50,15 @@ class Replay:
     _judged: set[object] = field(default_factory=set)  # the points at which that has been done
     _seconds_used: float = 0  # by earlier workers
     _has_died: bool = False
+    _second: SecondWorker = field(init=False)
 
     def run(self, launcher: Launcher) -> None:
         """Start again without whatever hung or died, until nothing is left to judge."""
         self._wanted = [found for found in self.lesson.exercise_ids if found not in self.verdicts]
-        plan = self._plan()
+        plan, self._second = self._plan(), SecondWorker(launcher, self.lesson)
         while plan and plan[-1] not in self._judged:
             try:
-                with launcher.launch(self.lesson) as child:
+                with launcher.launch(self.lesson) as child, closing(self._second):
                     self._replay(child, plan)
                 return
             except Stopped:
@@ -58,7 +67,7 @@ class Replay:
                 limit = f"{self.limits.notebook_seconds:g} seconds"
                 self._settle_rest("timeout", f"The cells above used all of the notebook's {limit}.")
                 return
-            except (Unavailable, OSError) as error:
+            except (Unavailable, OSError, _CannotRestart) as error:
                 self._settle_rest("not_graded", str(error))
                 return
 
@@ -174,11 +183,34 @@ class Replay:
             raise stopped
 
     def _drive(self, child: Child, exercise_id: str, givens: list[Given]) -> list[Outcome]:
-        reply = child.ask(self.limits, "drive", exercise_id=exercise_id, givens=givens)
+        copies = not self._second.shares_files
+        reply = child.ask(
+            self.limits, "drive", exercise_id=exercise_id, givens=givens, copies_files=copies
+        )
         try:
+            reply = self._serve_restarts(child, reply)
             trace = _TRACE.validate_python(reply)
         except ValidationError:
             trace = []
         if len(trace) != len(givens):
             raise Stopped("error", "interfered with the check")
         return trace
+
+    def _serve_restarts(self, child: Child, reply: Any) -> Any:
+        """The worker waits while the second one runs, and pays for its time."""
+        deadline = child.seconds_used + self.limits.wall_seconds
+        for _restart in range(_MAX_RESTARTS_IN_A_CHECK):
+            if not isinstance(reply, dict):
+                break
+            if child.seconds_used > deadline:
+                limit = f"{self.limits.wall_seconds:g} seconds"
+                raise Stopped("timeout", f"was still running after {limit}")
+            before = self._second.seconds_used
+            try:
+                result = self._second.call(_RESTART.validate_python(reply), self.limits)
+            except (Unavailable, OSError) as error:  # ends this worker too, which is still waiting
+                raise _CannotRestart(str(error)) from error
+            finally:
+                child.seconds_used += self._second.seconds_used - before
+            reply = child.ask(self.limits, "restarted", result=result)
+        return reply

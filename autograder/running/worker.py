@@ -10,6 +10,8 @@ import random
 import sys
 import tempfile
 import threading
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from queue import SimpleQueue
 from types import CodeType
@@ -21,9 +23,11 @@ from traitlets.config import Config
 from autograder.checking import cell_history
 from autograder.checking.driving import describe, drive_cases
 from autograder.checking.questions import read_answer
+from autograder.checking.restart import drive_with_restarts
 from autograder.course import Lesson, open_course
 from autograder.language import set_language
 from autograder.mode import mode
+from autograder.running.restarting import AfterRestart, ask_for_restart
 from autograder.running.shell import on_check, switch_off_set_up
 
 _lesson: Lesson  # the one that this process grades, from `begin` on
@@ -87,13 +91,16 @@ def run_cell(source: str, is_python: bool = False) -> str | None:
     return describe(error) if error else None
 
 
-def drive(exercise_id: str, givens: list[dict[str, Any]]) -> list[dict[str, Any]]:
+def drive(
+    ask: Callable[[object], Any], exercise_id: str, givens: list[dict[str, Any]], copies_files: bool
+) -> list[dict[str, Any]]:
     namespace = _Shell.instance().user_ns
     if exercise_id in _lesson.coding_ids:
         exercise = _lesson.exercise(exercise_id)
+        second_process = partial(ask_for_restart, ask, exercise_id, copies_files)
         with _lesson.course.hooks.stand_ins():
-            trace = drive_cases(
-                exercise.drive, namespace, exercise.name, givens, _lesson.originals(exercise)
+            trace = drive_with_restarts(
+                exercise, namespace, givens, _lesson.originals(exercise), second_process
             )
     else:
         trace = drive_cases(read_answer, namespace, exercise_id, givens)
@@ -114,13 +121,16 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
         finally:
             os._exit(0)  # even from inside an endless loop: nothing outlives a killed grader
 
-    actions: dict[str, Any] = {"run_cell": run_cell, "drive": drive}
     encode, decode = json.JSONEncoder().encode, json.JSONDecoder().decode
     running = False
 
     def send(reply: object) -> None:
         replies.write(encode(reply).encode() + b"\n")
         replies.flush()
+
+    def ask(request: object) -> Any:
+        send(request)
+        return decode(inbox.get().decode())[1]["result"]
 
     def obey() -> None:
         """Until told to resume the statement that called `check`."""
@@ -137,6 +147,13 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             obey()
 
     begin(**decode(requests.readline().decode())[1])
+    after_restart = AfterRestart(_lesson, _Shell.instance().user_ns, run_cell)
+    actions: dict[str, Any] = {
+        "run_cell": run_cell,
+        "drive": partial(drive, ask),
+        "run_afresh": after_restart.run_afresh,
+        "call_afresh": after_restart.call,
+    }
     on_check(_Shell.instance(), _lesson, pause_for_check)
     # Not sooner: on Windows, importing NumPy hangs while a thread waits on a pipe.
     threading.Thread(target=listen, daemon=True).start()

@@ -40,7 +40,7 @@ class UnprivilegedLauncher(ForkingLauncher):
             [sys.executable, "-P", "-m", "autograder.running.fork_server", self._warm],
             stdin=control.fileno(),
             stdout=subprocess.DEVNULL,
-            env=worker_environment() | {"HOME": "/tmp", "USER": "student"},
+            env=worker_environment() | {"HOME": "/tmp", "USER": "student", **self._settings},
             cwd="/",
             user=_STUDENT_UID,
             group=_STUDENT_UID,

@@ -52,6 +52,7 @@ class NoSandbox(Unavailable):
 
 
 class Sandbox(ForkingLauncher):
+    shares_files = False
     _contains_descendants = True
 
     def __init__(self, lessons: Iterable[Lesson], private: Iterable[Path] = ()) -> None:
@@ -108,7 +109,7 @@ class Sandbox(ForkingLauncher):
                 stdout=subprocess.DEVNULL,
                 stderr=self._log,
                 pass_fds=[seccomp.fileno()],
-                env=_environment(self._course),
+                env={**_environment(self._course), **self._settings},
             )
 
     def _cannot_start(self) -> Unavailable:

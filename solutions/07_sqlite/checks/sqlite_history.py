@@ -6,8 +6,7 @@ from autograder.checking.exercise import Exercise
 from solutions.shared.stores.history_cases import history_cases
 from solutions.shared.stores.history_driver import Trial
 from solutions.shared.stores.history_rules import HISTORY_RULES
-from solutions.shared.stores.probes.amnesia import namespace_of
-from solutions.shared.stores.probes.on_sqlite import SQLiteProbe
+from solutions.shared.stores.probes.on_sqlite import SQLiteProbe, namespace_of
 
 
 def drive(answer: Any, **given: Any) -> Any:
@@ -31,4 +30,5 @@ EXERCISE = Exercise(
         "`max(turn)`. Insert each message under the next turn number, with its position.",
     ),
     off_limits=("memorylab.worked.sqlite_history:SQLiteHistory",),
+    restarts=True,
 )

@@ -144,7 +144,7 @@ WRONG = {
             LOAD,
             "uuid.kept[conversation_id][-max_turns:] if max_turns else []",
         ),
-        "emptied database",
+        "not found",
     ),
     "ids from a counter in the process": (
         edit(

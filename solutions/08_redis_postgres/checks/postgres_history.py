@@ -33,5 +33,6 @@ EXERCISE = Exercise(
     ),
     off_limits=("memorylab.worked.postgres_history:PostgresHistory",),
     needs=("postgres",),
+    restarts=True,
     warm_up=lambda: import_module("solutions.shared.stores.probes.on_postgres"),
 )

@@ -147,5 +147,6 @@ EXERCISE = Exercise(
     ),
     off_limits=("memorylab.worked.redis_history:RedisHistory",),
     needs=("redis",),
+    restarts=True,
     warm_up=lambda: import_module("solutions.shared.stores.probes.on_redis"),
 )

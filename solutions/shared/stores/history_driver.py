@@ -5,9 +5,9 @@ from functools import partial
 from typing import Any
 
 from autograder.checking.driving import WrongResult, brief, describe, snapshot
+from autograder.checking.restart import restarted
 from memorylab.messages import Turn
 from solutions.shared.stores.history_cases import plain_turn, tool_turn
-from solutions.shared.stores.probes.amnesia import Amnesia
 from solutions.shared.stores.probes.probe import Action, Probe
 
 MAYA, BUDI = "shop:maya", "shop:budi"
@@ -61,11 +61,33 @@ def attempt(action: Action) -> str:
     return "allowed"
 
 
+def carry_on(answer: Any, arguments: list[Any], ids: list[str], turn: Turn) -> dict[str, Any]:
+    history = answer(*arguments)
+    chat, unused = Chat(history, MAYA, ids[0]), Chat(history, BUDI, ids[1])
+    if "refused" in (attempt(chat.load), attempt(unused.load)):
+        raise WrongResult(
+            "A conversation made before the restart was not found. A new process has no "
+            "globals or class attributes from the old one: keep everything in the database."
+        )
+    found = chat.load()
+    newcomer = Chat(history, BUDI)
+    newcomer.append(turn)
+    chat.append(turn)
+    return {"found": found, "new_id": newcomer.id, "continued": chat.load()}
+
+
+def finds_turns(answer: Any, arguments: list[Any], conversation_id: str) -> bool:
+    with suppress(Exception):
+        return bool(Chat(answer(*arguments), MAYA, conversation_id).load())
+    return False
+
+
 class Trial:
     """Each public method is one script, named by a case."""
 
-    def __init__(self, opener: Action, probe: Probe, amnesia: Amnesia) -> None:
-        self._open, self._probe, self._amnesia = opener, probe, amnesia
+    def __init__(self, answer: Any, probe: Probe, settings: tuple[int, ...]) -> None:
+        self._answer, self._probe, self._arguments = answer, probe, [probe.address, *settings]
+        self._open = partial(answer, *self._arguments)
 
     @classmethod
     def run(
@@ -73,12 +95,7 @@ class Trial:
     ) -> Any:
         """`settings` follow the address among the arguments of the answer's constructor."""
         with probe:
-            amnesia = Amnesia(answer)
-            trial = cls(partial(answer, probe.address, *settings), probe, amnesia)
-            try:
-                return getattr(trial, script)(**given)
-            finally:
-                amnesia.strike()
+            return getattr(cls(answer, probe, settings), script)(**given)
 
     def store_and_load(
         self,
@@ -178,20 +195,19 @@ class Trial:
         chat.append(turns[2])
         self._probe.insist_on_commit("append")
         unused = Chat(chat.history, BUDI)
-        history = self._restarted()
-        chat, unused = chat.through(history), unused.through(history)
-        if "refused" in (attempt(chat.load), attempt(unused.load)):
-            return {"forgotten": True}
-        seen = {"forgotten": False, "reopened": chat.load()}
-        newcomer = Chat(history, BUDI)
-        newcomer.append(turns[0])
-        chat.append(*turns[3:])
-        seen |= {"continued": chat.load(), "id_reused": newcomer.id in (chat.id, unused.id)}
-        # Whatever outlives the database itself was kept somewhere that amnesia did not reach.
-        seen["outlives_database"] = False
-        with suppress(Exception):
-            seen["outlives_database"] = bool(chat.through(self._restarted(wipe=True)).load())
-        return seen
+        ids = [chat.id, unused.id]
+        again = partial(restarted, carry_on, self._answer, arguments=self._arguments, ids=ids)
+        first, second = again(turn=turns[3]), again(turn=turns[4])
+        self._probe.cut_connections()
+        self._probe.wipe()
+        return {
+            "reopened": first["found"],
+            "continued": second["continued"],
+            "id_reused": len({*ids, first["new_id"], second["new_id"]}) < 4,
+            "outlives_database": restarted(
+                finds_turns, self._answer, arguments=self._arguments, conversation_id=chat.id
+            ),
+        }
 
     def growth(self, order: str) -> dict[str, Any]:
         turn = plain_turn(order)
@@ -259,10 +275,3 @@ class Trial:
         self._store(second, [tool_turn(order)])
         self._probe.insist_on_commit("append")
         return first, second
-
-    def _restarted(self, wipe: bool = False) -> Any:
-        self._probe.cut_connections()
-        self._amnesia.strike()
-        if wipe:
-            self._probe.wipe()
-        return self._reopen()

@@ -209,8 +209,6 @@ _IN_THE_DATABASE = (
 
 @rule("survives a restart", "restart", if_crash=_IN_THE_DATABASE, weight=3)
 def survives_restart(given: Given, seen: Any) -> str | None:
-    if seen["forgotten"]:
-        return f"A conversation made before the restart was not found. {_IN_THE_DATABASE}"
     if not holds(seen["reopened"], given["turns"][:3]):
         return f"Of 3 turns, {len(seen['reopened'])} came back. {_IN_THE_DATABASE}"
     if seen["id_reused"]:

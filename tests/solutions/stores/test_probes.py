@@ -11,7 +11,6 @@ from autograder.known_answers import edit
 from memorylab import servers
 from memorylab.servers import monitor
 from solutions.shared.stores.probes import probe
-from solutions.shared.stores.probes.amnesia import Amnesia
 from support.answers import known, source_of
 from support.course import COURSE, exercise_called
 
@@ -38,31 +37,6 @@ def check_here(exercise_id, answer):
     return examine(
         exercise, partial(drive_cases, exercise.drive, namespace, exercise.name), [0], COURSE.hooks
     )
-
-
-COUNTERS = {
-    "a rebound global": "n = 0\ndef count():\n global n; n += 1; return n",
-    "a global made later": "def count():\n global n; n = globals().get('n', 0) + 1; return n",
-    "a nested list": "d = {0: ([],)}\ndef count(): d[0][0].append(1); return len(d[0][0])",
-    "a default argument": "def count(seen=set()): seen.add(len(seen)); return len(seen)",
-    "a closure": "def make(n=0):\n def count():\n  nonlocal n; n += 1; return n\n"
-    " return count\ncount = make()",
-    "a base class": "class A: n = 0\nclass B(A): pass\ndef count(): B.__base__.n += 1; return B.n",
-    "an object": "class A: n = 0\na = A()\ndef count(): a.n += 1; return a.n",
-    "thread-local": "t = threading.local()\ndef count(): t.n = getattr(t, 'n', 0) + 1; return t.n",
-    "an iterator": "class A: ids = itertools.count(1)\ndef count(): return next(A.ids)",
-    "behind a decorator": "q = collections.deque()\n@contextlib.contextmanager\n"
-    "def tick(): q.append(1); yield len(q)\ndef count():\n with tick() as n: return n",
-}
-
-
-@pytest.mark.parametrize("place", COUNTERS)
-def test_amnesia_forgets_what_a_new_process_would(place):
-    count = run(COUNTERS[place])["count"]
-    amnesia = Amnesia(count)
-    for _ in range(2):
-        assert [count(), count()] == [1, 2]
-        amnesia.strike()
 
 
 @pytest.mark.parametrize("exercise_id", ["redis_history", "postgres_history"])

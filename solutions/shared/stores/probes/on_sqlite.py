@@ -4,6 +4,7 @@ import sqlite3
 import tempfile
 from contextlib import closing, suppress
 from pathlib import Path
+from types import FunctionType
 from typing import Any
 
 from autograder.checking.driving import WrongResult
@@ -13,6 +14,14 @@ FILE_NAME = "checked.db"
 STEPS_A_ROW = 3  # the fewest that SQLite's virtual machine takes to pass over a row
 
 _connect = sqlite3.connect
+
+
+def namespace_of(answer: object) -> dict[str, Any]:
+    """The globals of a function, or of a class's methods."""
+    members = [answer, *(m for cls in getattr(answer, "__mro__", ()) for m in vars(cls).values())]
+    home = getattr(answer, "__module__", None)
+    functions = (member for member in members if isinstance(member, FunctionType))
+    return next((f.__globals__ for f in functions if f.__globals__.get("__name__") == home), {})
 
 
 class SQLiteProbe(Probe):
