@@ -1,3 +1,4 @@
+from .course import use_language as use_language
 from .interactive.checks import check as check
 from .interactive.finishing import finish as finish
 from .interactive.hints import hint as hint

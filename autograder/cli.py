@@ -60,8 +60,11 @@ def build(lessons: tuple[str, ...], check: bool, pictures: bool) -> None:
         )
     chosen = [course.lesson(number) for number in lessons] or course.lessons
     if check:
-        stale = [path for each in chosen for path in building.stale(building.generated_files(each))]
-        click.echo("\n".join(f"Out of date: {path}" for path in stale) or "Everything is current.")
-        sys.exit(1 if stale else 0)
-    written = [path for lesson in chosen for path in building.build(lesson, pictures=pictures)]
+        files, faults = building.catalogue_files(chosen)
+        for lesson in chosen:
+            files |= building.generated_files(lesson)
+        faults += [f"Out of date: {path}" for path in building.stale(files)]
+        click.echo("\n".join(faults) or "Everything is current.")
+        sys.exit(1 if faults else 0)
+    written = building.build(chosen, pictures=pictures)
     click.echo("\n".join(f"Wrote {path}" for path in written) or "Everything is current.")

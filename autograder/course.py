@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.errors import BadInput, Unavailable
 from autograder.hooks import Hooks
+from autograder.language import ENGLISH, PSEUDO, add_language, current_language, set_language
 from autograder.manifest import MANIFEST_FILE, Manifest, Scheme, read_manifest
 from autograder.notebooks.cells import (
     Notebook,
@@ -58,7 +59,16 @@ class Lesson:
 
     @property
     def title(self) -> str:
-        return str(self.course.stamp(self.master)["title"])
+        return str(self.course.stamp(self.master_in(current_language()))["title"])
+
+    def path_in(self, language: str) -> Path:
+        return self.path if language == ENGLISH else self.path.parent / language / self.path.name
+
+    def master_in(self, language: str) -> Notebook:
+        """Translations have the same cells, ids and graded code as the English master."""
+        if language == ENGLISH or language not in self.course.manifest.languages:
+            return self.master
+        return _read_once(self.path_in(language))
 
     @cached_property
     def master(self) -> Notebook:
@@ -181,6 +191,21 @@ class Course:
         found = notebook["metadata"].get(self.manifest.id)
         return found if isinstance(found, dict) else {}
 
+    def language(self, name: str) -> str:
+        """One of the course's languages, made ready for `set_language`."""
+        if name not in self.manifest.languages:
+            known = ", ".join(self.manifest.languages)
+            raise BadInput(f"{self.title} has no language {name!r}. It has: {known}.")
+        if name != ENGLISH:
+            folders = [*self.packages, self.root, *(lesson.folder for lesson in self.lessons)]
+            add_language(name, (f / f"{kind}{name}.po" for f in folders for kind in ("", "keys.")))
+        return name
+
+    def language_of(self, notebook: Notebook) -> str:
+        """The one that the notebook carries, or else the one in use."""
+        carried = self.stamp(notebook).get("language")
+        return self.language(carried) if carried in self.manifest.languages else current_language()
+
     @cached_property
     def hooks(self) -> Hooks:
         own = (self.root / "hooks.py").exists()
@@ -212,8 +237,9 @@ class Course:
     @property
     def private_paths(self) -> list[Path]:
         """What gives answers away: solutions, keys and known answers."""
+        public = [*_PUBLIC_IN_A_LESSON, *(f"{language}.po" for language in self.manifest.languages)]
         inside = [path for lesson in self.lessons for path in sorted(lesson.folder.glob("*"))]
-        return [path for path in inside if path.name not in _PUBLIC_IN_A_LESSON]
+        return [path for path in inside if path.name not in public]
 
     def __reduce__(self) -> tuple[Any, ...]:
         return open_course, (self.root,)
@@ -225,12 +251,18 @@ def open_course(folder: Path) -> Course:
     return _course_at(folder.resolve())
 
 
+_read_once = cache(read_notebook)
 _course_at = cache(Course)  # so that each master is read once
 
 
 def current_course() -> Course:
     """The course that AUTOGRADER_COURSE names, or else the one that is installed."""
     return open_course(Path(os.environ.get(COURSE_SETTING) or _installed_folder()))
+
+
+def use_language(language: str) -> None:
+    """Show this notebook's checks, hints and pictures in that language."""
+    set_language(language if language == PSEUDO else current_course().language(language))
 
 
 @cache

@@ -2,6 +2,7 @@
 
 import pytest
 
+from autograder.building.catalogues import course_sources, lesson_sources, updated
 from autograder.building.messages import messages_in_code
 from autograder.language import PSEUDO, _, ngettext, using_language
 from support.course import COURSE
@@ -19,6 +20,15 @@ def test_each_exercises_own_words_are_found(lesson):
     for exercise in map(lesson.exercise, lesson.coding_ids):
         rules = [text for rule in exercise.rules for text in (rule.name, rule.if_crash)]
         assert {exercise.title, *exercise.hints, *rules} - found - {""} == set()
+
+
+def test_every_marked_text_can_be_extracted():
+    sources = course_sources(COURSE, "id")
+    for lesson in COURSE.lessons:
+        sources |= lesson_sources(lesson, "id")
+    catalogues = "".join(updated(sources, "id").values())
+    for text in ("# 03. Window memory", "What your code printed", "Concept questions", "Not yet"):
+        assert text in catalogues
 
 
 def test_values_are_filled_in_once_and_stay_text():

@@ -2,32 +2,54 @@
 
 import hashlib
 import json
+from collections.abc import Sequence
 from pathlib import Path
 
+from autograder.building import catalogues
 from autograder.building.exports import exported_modules
 from autograder.building.lessons import learner_notebook
 from autograder.building.source import solved_notebook, with_ids
 from autograder.building.stills import redraw_stills
 from autograder.course import Lesson
 from autograder.errors import BadInput
+from autograder.language import ENGLISH, using_language
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.editions import outlived, recorded
 from autograder.notebooks.files import notebook_text, read_notebook, write_whole
 
 
 def generated_files(lesson: Lesson) -> dict[Path, str]:
-    solved = solved_notebook(lesson)
-    notebook = learner_notebook(solved)
-    lesson.course.stamp(notebook)["fingerprint"] = _fingerprint(notebook)
     editions = lesson.source.with_suffix(".editions")
-    record = recorded(editions.read_text(encoding="utf-8") if editions.exists() else "", notebook)
-    if earlier := outlived(record, notebook):
-        notebook.metadata.autograder = {"earlier": earlier}
+    record = editions.read_text(encoding="utf-8") if editions.exists() else ""
+    notebooks = {}
+    for language in lesson.course.manifest.languages:
+        with using_language(lesson.course.language(language)):
+            notebooks[lesson.path_in(language)] = notebook = learner_notebook(
+                solved_notebook(lesson)
+            )
+        lesson.course.stamp(notebook)["fingerprint"] = _fingerprint(notebook)
+        record = recorded(record, notebook)
+    for notebook in notebooks.values():  # to each language, the others are earlier editions
+        if earlier := outlived(record, notebook):
+            notebook.metadata.autograder = {"earlier": earlier}
     return {
         editions: record,
         lesson.source: with_ids(lesson.source.read_text(encoding="utf-8")),
-        lesson.path: notebook_text(notebook),
-    } | exported_modules(solved, lesson)
+        **{path: notebook_text(notebook) for path, notebook in notebooks.items()},
+        **exported_modules(solved_notebook(lesson), lesson),
+    }
+
+
+def catalogue_files(lessons: Sequence[Lesson]) -> tuple[dict[Path, str], list[str]]:
+    """The text of each .po file, and what is wrong with the translations that it has now."""
+    course, files, faults = lessons[0].course, dict[Path, str](), list[str]()
+    for language in set(course.manifest.languages) - {ENGLISH}:
+        sources = catalogues.course_sources(course, language)
+        for lesson in lessons:
+            sources |= catalogues.lesson_sources(lesson, language)
+        files |= catalogues.updated(sources, language)
+        faults += catalogues.faults(sources, language)
+    return files, faults
 
 
 def stale(files: dict[Path, str]) -> dict[Path, str]:
@@ -38,12 +60,16 @@ def stale(files: dict[Path, str]) -> dict[Path, str]:
     }
 
 
-def build(lesson: Lesson, *, pictures: bool = False) -> list[Path]:
+def build(lessons: Sequence[Lesson], *, pictures: bool = False) -> list[Path]:
     """Write whatever is out of date, and say what that was."""
-    written = _write(generated_files(lesson), lesson)
-    if pictures:  # after the first pass, because running a lesson needs its master
-        written += _write(redraw_stills(solved_notebook(lesson), lesson), lesson)
+    written = _write(catalogue_files(lessons)[0], lessons[0])
+    for lesson in lessons:
         written += _write(generated_files(lesson), lesson)
+        if pictures:  # after the first pass, because running a lesson needs its master
+            for language in lesson.course.manifest.languages:
+                with using_language(lesson.course.language(language)):
+                    written += _write(redraw_stills(solved_notebook(lesson), lesson), lesson)
+            written += _write(generated_files(lesson), lesson)
     return list(dict.fromkeys(written))
 
 

@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+from jinja2 import Environment, nodes
+
 from autograder.errors import BadInput
 
 # For each call, the positions and keywords of its arguments that a learner reads.
@@ -34,6 +36,13 @@ def messages_in_code(path: Path) -> Iterator[Message]:
         for place in _TEXTS.get(call.func.id, ()):
             if place in arguments:
                 yield from map(Message, filter(None, _literals(arguments[place], path)))
+
+
+def messages_in_template(path: Path) -> Iterator[Message]:
+    for call in Environment().parse(path.read_text(encoding="utf-8")).find_all(nodes.Call):
+        match call:
+            case nodes.Call(node=nodes.Name(name="_"), args=[nodes.Const(value=str(text))]):
+                yield Message(text)
 
 
 def _literals(node: ast.expr, path: Path) -> Iterator[str]:

@@ -8,15 +8,34 @@ from nbformat import NotebookNode
 from autograder.building.stills import embed_stills
 from autograder.course import Lesson
 from autograder.errors import BadInput
-from autograder.notebooks.cells import CHECK_ID_PREFIX, COURSE_ID_PREFIX, answer_id, check_id
+from autograder.language import ENGLISH, PSEUDO, _, current_language
+from autograder.notebooks.cells import (
+    CHECK_ID_PREFIX,
+    COURSE_ID_PREFIX,
+    answer_id,
+    check_id,
+    is_demonstration,
+)
 from autograder.notebooks.editions import first_id
 
 FORMAT = 1
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
 
 
-def solved_notebook(lesson: Lesson) -> NotebookNode:
+def source_cells(lesson: Lesson) -> NotebookNode:
     notebook: NotebookNode = jupytext.read(lesson.source, fmt="py:percent")
+    return notebook
+
+
+def is_translated(cell: NotebookNode) -> bool:
+    """Prose, and the sentences in a demonstration. Graded code is the same in every language."""
+    has_sentence = re.search(r'"[^"\n]* [^"\n]*"', cell.source)
+    return cell.cell_type == "markdown" or bool(is_demonstration(cell) and has_sentence)
+
+
+def solved_notebook(lesson: Lesson) -> NotebookNode:
+    """In the current language."""
+    notebook, language = source_cells(lesson), current_language()
     ids: set[str] = set()
     for cell in notebook.cells:
         cell.metadata = {key: cell.metadata[key] for key in _AUTHORED if key in cell.metadata}
@@ -30,13 +49,27 @@ def solved_notebook(lesson: Lesson) -> NotebookNode:
     title = re.match(r"# \d+\W+(.+)", notebook.cells[0].source)
     if not title:
         raise BadInput(f"{lesson.name} must open with a heading such as `# 01. The title`.")
+    stamp = {"format": FORMAT, "lesson": lesson.name, "title": title[1]}
+    if language != ENGLISH:
+        _translate(notebook, language)
+        heading = notebook.cells[0].source.partition("\n")[0]
+        stamp |= {"language": language, "title": re.sub(r"\W*\d+\W+", "", heading, count=1)}
     embed_stills(notebook, lesson)
     notebook.nbformat_minor = 5
     notebook.metadata = {
         "kernelspec": _KERNEL,
-        lesson.course.manifest.id: {"format": FORMAT, "lesson": lesson.name, "title": title[1]},
+        lesson.course.manifest.id: stamp,
     }
     return notebook
+
+
+def _translate(notebook: NotebookNode, language: str) -> None:
+    for cell in filter(is_translated, notebook.cells):
+        # The pseudo-language's marks would not be Python.
+        if cell.cell_type == "markdown" or language != PSEUDO:
+            cell.source = _(cell.source)
+    set_up = next(cell for cell in notebook.cells if cell.cell_type == "code")
+    set_up.source = f'import autograder\n\nautograder.use_language("{language}")\n\n{set_up.source}'
 
 
 def with_ids(source: str) -> str:

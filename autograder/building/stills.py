@@ -11,10 +11,17 @@ from nbformat import NotebookNode
 
 from autograder.course import Lesson
 from autograder.errors import BadInput
+from autograder.language import ENGLISH, _, current_language
 
 
 def still_path(cell: NotebookNode, lesson: Lesson) -> Path:
-    return lesson.folder / "stills" / f"{cell.metadata.still}.svg"
+    language = current_language()
+    return (
+        lesson.folder
+        / "stills"
+        / ("" if language == ENGLISH else language)
+        / f"{cell.metadata.still}.svg"
+    )
 
 
 def embed_stills(notebook: NotebookNode, lesson: Lesson) -> None:
@@ -29,7 +36,9 @@ def embed_stills(notebook: NotebookNode, lesson: Lesson) -> None:
             label = html.unescape(re.findall(r'aria-label="([^"]*)"', svg)[0])
             alt = re.sub(r"[\[\]$`*_<>\\]", "", label)
             data = base64.b64encode(svg.encode()).decode()
-            below.source = f"![Still: {alt}](data:image/svg+xml;base64,{data})\n\n{below.source}"
+            below.source = (
+                f"![{_(t'Still: {alt}')}](data:image/svg+xml;base64,{data})\n\n{below.source}"
+            )
 
 
 def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from autograder.checking.borrowing import Originals, watching_for
 from autograder.checking.exercise import Given
 from autograder.checking.result_limits import OverLimit, texts_within_limits
+from autograder.language import _
 
 PRINTED_LIMIT = 1500
 
@@ -52,9 +53,8 @@ def _plain(value: Any) -> object:
         return value.model_dump(mode="json", exclude_none=True)
     if isinstance(value, set | frozenset):
         return sorted(value, key=repr)
-    raise WrongResult(
-        f"The result holds {brief(value)}, which is not plain data that JSON can carry."
-    )
+    part = brief(value)
+    raise WrongResult(_(t"The result holds {part}, which is not plain data that JSON can carry."))
 
 
 def drive_cases(
@@ -66,7 +66,7 @@ def drive_cases(
 ) -> list[Outcome]:
     """Run `namespace[name]` on each case."""
     if name not in namespace:
-        return [Outcome(kind="undefined") for _ in givens]
+        return [Outcome(kind="undefined") for _given in givens]
     with watching_for(originals, namespace) as borrowed:
         trace = [_drive_one(drive, namespace[name], given) for given in givens]
     return [Outcome(kind="borrowed") for _given in givens] if borrowed else trace
@@ -93,11 +93,13 @@ def _drive_one(drive: Callable[..., Any], answer: Any, given: Given) -> Outcome:
 def describe(error: BaseException) -> str:
     """An exception on one line, with the learner's own line that led to it."""
     if isinstance(error, SyntaxError):
-        line = (error.text or "").strip()
-        return f"{type(error).__name__}: {error.msg}, on line {error.lineno}: `{line}`"
-    frame = _learner_frames(error)[-1]
-    where = f", on line {frame.lineno}: `{frame.line}`" if _in_cell(frame) and frame.line else ""
-    return f"{type(error).__name__}: {_message_of(error)[:300]}{where}"
+        message, number, line = error.msg, error.lineno, (error.text or "").strip()
+    else:
+        frame = _learner_frames(error)[-1]
+        message, number = _message_of(error)[:300], frame.lineno
+        line = frame.line or "" if _in_cell(frame) else ""
+    raised = f"{type(error).__name__}: {message}"
+    return _(t"{raised}, on line {number}: `{line}`") if line else raised
 
 
 def _message_of(error: BaseException) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from autograder.checking.judging import FIXED_SEED
 from autograder.checking.verdict import Verdict, verdict_on
 from autograder.course import Lesson
+from autograder.language import _, using_language
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.repair import repair
 from autograder.running.child import Limits
@@ -33,7 +34,8 @@ class GradedLesson:
     @property
     def tally(self) -> str:
         passed = sum(verdict.status == "passed" for verdict in self.verdicts)
-        return f"{passed} of {len(self.verdicts)} passed" if self.begun else "not begun"
+        total = len(self.verdicts)
+        return _(t"{passed} of {total} passed") if self.begun else _("not begun")
 
     def without(self, part: str) -> GradedLesson:
         return replace(self, verdicts=[v for v in self.verdicts if v.part != part])
@@ -46,15 +48,18 @@ def grade_notebook(
     seeds: Sequence[int] = (FIXED_SEED,),
     limits: Limits = DEFAULT_LIMITS,
 ) -> GradedLesson:
-    repaired = repair(submitted, lesson.master)
-    replay = Replay(lesson, repaired.notebook["cells"], seeds, limits)
-    replay.run(launcher)
+    language = lesson.course.language_of(submitted)
+    with using_language(language):
+        repaired = repair(submitted, lesson.master_in(language))
+        replay = Replay(lesson, repaired.notebook["cells"], seeds, limits)
+        replay.run(launcher)
     verdicts = [replay.verdicts[exercise_id] for exercise_id in lesson.exercise_ids]
     return GradedLesson(lesson, verdicts, repaired.notes + replay.notes, repaired.notebook)
 
 
 def missing_lesson(lesson: Lesson) -> GradedLesson:
-    message = f"There is no notebook for lesson {lesson.number}."
+    number = lesson.number
+    message = _(t"There is no notebook for lesson {number}.")
     verdicts = [
         verdict_on(lesson.exercise(e), "not_attempted", message) for e in lesson.exercise_ids
     ]

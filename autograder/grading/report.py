@@ -36,9 +36,14 @@ class Report:
 
     @property
     def headline(self) -> str:
-        line = f"{figure(self.score.total)} of 100, {'a pass' if self.score.passed else 'not yet a pass'}"
-        left_out = [verdict.id for verdict in self.verdicts if verdict.status == "not_graded"]
-        return line + (f" (not graded, and left out: {', '.join(left_out)})" if left_out else "")
+        total = figure(self.score.total)
+        line = (
+            _(t"{total} of 100, a pass")
+            if self.score.passed
+            else _(t"{total} of 100, not yet a pass")
+        )
+        left_out = ", ".join(v.id for v in self.verdicts if v.status == "not_graded")
+        return _(t"{line} (not graded, and left out: {left_out})") if left_out else line
 
     @property
     def obstacles(self) -> list[str]:
@@ -56,13 +61,19 @@ class Report:
         """What a pass still needs, and where the most points are to be had."""
         advice = []
         if self.score.total < self.scheme.pass_score:
-            advice.append(f"A pass needs {figure(self.scheme.pass_score)}.")
+            needed = figure(self.scheme.pass_score)
+            advice.append(_(t"A pass needs {needed}."))
         for part, least in self.score.short_parts.items():
-            name = self.scheme.parts[part].name.lower()
-            advice.append(f"It {'also ' if advice else ''}needs {figure(least)} from the {name}.")
+            needed, name = figure(least), _(self.scheme.parts[part].name).lower()
+            advice.append(
+                _(t"It also needs {needed} from the {name}.")
+                if advice
+                else _(t"A pass needs {needed} from the {name}.")
+            )
         advice = self.obstacles + ([" ".join(advice)] if advice else [])
         if len(self.lessons) > 1 and (revisit := self._lesson_to_revisit()):
-            advice.append(f"Lesson to revisit: {revisit.lesson.number} {revisit.lesson.title}.")
+            number, title = revisit.lesson.number, revisit.lesson.title
+            advice.append(_(t"Lesson to revisit: {number} {title}."))
         return advice
 
     def _lesson_to_revisit(self) -> GradedLesson | None:
@@ -100,18 +111,18 @@ class Report:
             lines.append(f"{graded.lesson.number} {graded.lesson.title}: {graded.tally}")
             if graded.begun or len(self.lessons) == 1:
                 lines += [line for verdict in graded.verdicts for line in _verdict_lines(verdict)]
-                lines += [f"  Note: {repair}." for repair in graded.repairs] + [""]
+                lines += ["  " + _(t"Note: {repair}.") for repair in graded.repairs] + [""]
         lines += [*self.notes, ""] if lines[-1] or self.notes else []
         for part, result in self.score.parts.items():
-            lines.append(
-                f"{self.scheme.parts[part].name:<22}{figure(result.earned):>6} of {figure(result.out_of)}"
-            )
-        return "\n".join([*lines, f"Score: {self.headline}.", *self.advice])
+            points, most = figure(result.earned).rjust(6), figure(result.out_of)
+            lines.append(_(self.scheme.parts[part].name).ljust(22) + _(t"{points} of {most}"))
+        headline = self.headline
+        return "\n".join([*lines, _(t"Score: {headline}."), *self.advice])
 
 
 def _verdict_lines(verdict: Verdict) -> list[str]:
     points = f"{figure(verdict.points)}/{figure(verdict.max_points)}"
-    lines = [f"  {STATUS_WORDS[verdict.status]:<15}{points:>7}  {verdict.id}"]
+    lines = [f"  {_(STATUS_WORDS[verdict.status]):<15}{points:>7}  {verdict.id}"]
     if verdict.status not in ("passed", "not_attempted"):
         for paragraph in verdict.feedback.splitlines():
             plain = "".join(c if c.isprintable() else " " for c in paragraph)  # no terminal codes

@@ -18,6 +18,7 @@ from autograder.checking.verdict import Verdict, verdict_on
 from autograder.course import Lesson, current_course
 from autograder.interactive.restarting import restarts_for
 from autograder.interactive.tracking import next_step, tracked
+from autograder.language import _
 from autograder.manifest import QUESTIONS
 from autograder.mode import mode
 from autograder.notebooks.cells import is_demonstration
@@ -50,7 +51,7 @@ def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> fl
     verdict = examine_here(lesson, exercise, namespace, seed)
 
     if exercise.part == QUESTIONS and mode.withholds_verdicts and verdict.status != "not_attempted":
-        display(card("note.html", "Answered. The verdict comes with your class's feedback."))
+        display(card("note.html", _("Answered. The verdict comes with your class's feedback.")))
         return float(exercise.points) if mode.nbgrader else None
     advice = ""
     if answer is None and not mode.nbgrader:
@@ -63,7 +64,7 @@ def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> fl
 
 
 def verdict_card(verdict: Verdict, advice: str = "") -> object:
-    text = f"{STATUS_WORDS[verdict.status]}: {verdict.title}\n{verdict.feedback}".strip()
+    text = f"{_(STATUS_WORDS[verdict.status])}: {verdict.title}\n{verdict.feedback}".strip()
     return card("verdict.html", text, verdict=verdict, next_step=advice)
 
 
@@ -107,7 +108,6 @@ def examine_here(
     try:
         return examine(exercise, drive, [seed], hooks)
     except _OutOfPatience:
-        message = (
-            f"Your code was still running after {PATIENCE_SECONDS} seconds. Does every loop end?"
-        )
+        limit = PATIENCE_SECONDS
+        message = _(t"The code was still running after {limit:g} seconds. Does every loop end?")
         return verdict_on(exercise, "timeout", message)

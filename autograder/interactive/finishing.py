@@ -15,6 +15,7 @@ from autograder.grading.job import GradedLesson
 from autograder.grading.learner import grade_paths
 from autograder.grading.report import Report
 from autograder.interactive import progress, tracking
+from autograder.language import _
 from autograder.manifest import QUESTIONS
 from autograder.mode import mode
 from autograder.reporting.html import card
@@ -32,14 +33,13 @@ def finish(lesson_number: str, *, course: bool = False) -> None:
         _show_lesson(report)
         if course and not mode.handout:
             whole = grade_paths(lesson.course, [path.parent])
-            title = "The whole course"
+            title = _("The whole course")
             display(
                 card("report.html", whole.as_text(), report=whole, title=title, advice=whole.advice)
             )
     except BadInput as error:
-        display(
-            card("note.html", f"{error}\nSave this notebook, then run `autograder grade` on it.")
-        )
+        advice = _("Save this notebook, then run `autograder grade` on it.")
+        display(card("note.html", f"{error}\n{advice}"))
 
 
 def _saved_file(lesson: Lesson, namespace: Mapping[str, Any]) -> Path:
@@ -51,17 +51,18 @@ def _saved_file(lesson: Lesson, namespace: Mapping[str, Any]) -> Path:
 
 def _show_lesson(report: Report) -> None:
     [graded] = report.lessons
-    title = f"Lesson {graded.lesson.number}, as saved"
+    number = graded.lesson.number
+    title = _(t"Lesson {number}, as saved")
     unsaved = _compare_with_kernel(graded)
     if mode.handout:
         asked = [verdict for verdict in graded.verdicts if verdict.part == QUESTIONS]
         answered = sum(verdict.status != "not_attempted" for verdict in asked)
         report = Report([graded.without(QUESTIONS)])
-        title += ", exercises only"
+        title, total = _(t"Lesson {number}, as saved, exercises only"), len(asked)
         advice = [
             *unsaved,
             *report.obstacles,
-            f"{answered} of {len(asked)} questions are answered. Hand in this file.",
+            _(t"{answered} of {total} questions are answered. Hand in this file."),
         ]
     else:
         done = report.score.passed and not graded.lost
@@ -82,10 +83,11 @@ def _compare_with_kernel(graded: GradedLesson) -> list[str]:
             attempt.status = verdict.status
     with suppress(OSError):
         progress.save(tracking.FOLDER, graded.lesson, saved)
-    warning = (
-        f"{', '.join(lost)} passed earlier, but not in the saved file. Save (Ctrl+S or Cmd+S) and "
-        "run this cell again. If that does not help, the answer relies on a cell that you have "
-        "since changed, on one further down, or on a demonstration."
+    answers = ", ".join(lost)
+    warning = _(
+        t"{answers} passed earlier, but not in the saved file. Save (Ctrl+S or Cmd+S) and run this "
+        t"cell again. If that does not help, the answer needs a cell that you have changed since, "
+        t"or one further down."
     )
     return [warning] if lost else []
 
@@ -93,5 +95,6 @@ def _compare_with_kernel(graded: GradedLesson) -> list[str]:
 def _what_follows(lesson: Lesson) -> str:
     following = lesson.course.lessons[lesson.course.lessons.index(lesson) + 1 :]
     if not following:
-        return "That was the last lesson."
-    return f"Next: {following[0].title}, in `{following[0].path.name}`."
+        return _("That was the last lesson.")
+    title, file = following[0].title, following[0].path.name
+    return _(t"Next: {title}, in `{file}`.")

@@ -18,12 +18,11 @@ def hint(exercise_id: str) -> None:
     hints = [_(text) for text in lesson.exercise(exercise_id).hints]
     with tracked(lesson, exercise_id) as attempt:
         attempt.hints_seen = seen = min(attempt.hints_seen + 1, len(hints))
-    text = "\n".join(
-        f"Hint {n} of {len(hints)}: {words}" for n, words in enumerate(hints[:seen], 1)
-    )
-    after = "Run this cell again for the next hint."
+    total, call = len(hints), f'solution("{exercise_id}")'
+    text = "\n".join(_(t"Hint {n} of {total}: {words}") for n, words in enumerate(hints[:seen], 1))
+    after = _("Run this cell again for the next hint.")
     if seen == len(hints):
-        after = "" if mode.handout else f'Still stuck? `solution("{exercise_id}")` shows ours.'
+        after = "" if mode.handout else _(t"If you still need help, `{call}` shows our answer.")
     display(card("note.html", text, next_step=after))
 
 
@@ -36,9 +35,10 @@ def solution(exercise_id: str) -> None:
     with tracked(lesson, exercise_id) as attempt:
         passed, out_of_hints = attempt.status == "passed", attempt.hints_seen >= len(exercise.hints)
     if mode.handout and (not passed or exercise.part == QUESTIONS):
-        display(card("note.html", "In a class, an exercise's solution opens once you pass it."))
+        display(card("note.html", _("In a class, an exercise's solution opens once you pass it.")))
     elif not (passed or out_of_hints):
-        text = f'The solution opens after a pass, or after the last `hint("{exercise_id}")`.'
+        call = f'hint("{exercise_id}")'
+        text = _(t"The solution opens after a pass, or after the last `{call}`.")
         display(card("note.html", text))
     else:
         from autograder.building.source import solved_answer

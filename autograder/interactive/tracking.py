@@ -28,16 +28,18 @@ def next_step(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> str:
     if verdict.status == "not_graded":
         return ""
     if verdict.status != "passed":
-        return f'For a nudge, run `hint("{exercise.id}")` in a new cell.'
+        call = f'hint("{exercise.id}")'
+        return _(t"For a hint, run `{call}` in a new cell.")
     ids = lesson.exercise_ids
     if mode.handout:  # its questions get no verdicts, so they cannot count as done
         ids = [found for found in ids if lesson.exercise(found).part != QUESTIONS]
     remaining = [e for e in progress.load(FOLDER, lesson).remaining(lesson) if e in ids]
     below = [found for found in remaining if ids.index(found) > ids.index(exercise.id)]
-    step = (
-        _(lesson.exercise((below or remaining)[0]).title)
-        if remaining
-        else "save, and run the last cell"
-    )
-    compare = f' Compare with ours: `solution("{exercise.id}")`.' * (exercise.part != QUESTIONS)
-    return f"{len(ids) - len(remaining)} of {len(ids)} done in this lesson. Next: {step}.{compare}"
+    done, total, call = len(ids) - len(remaining), len(ids), f'solution("{exercise.id}")'
+    title = _(lesson.exercise((below or remaining)[0]).title) if remaining else ""
+    sentences = [
+        _(t"{done} of {total} done in this lesson."),
+        _(t"Next: {title}.") if remaining else _("Next: save, and run the last cell."),
+        "" if exercise.part == QUESTIONS else _(t"Compare with ours: `{call}`."),
+    ]
+    return " ".join(sentences).strip()

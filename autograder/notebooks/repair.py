@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
 
+from autograder.language import _
 from autograder.notebooks.cells import (
     CHECK_ID_PREFIX,
     DEMONSTRATION_TAG,
@@ -207,26 +208,41 @@ def _damage(work: Work, master: list[Cell], submitted: Notebook) -> list[str]:
         exercise_id = answer_id(original) or check_id(original)
         if not exercise_id:
             continue
-        what = f"the {'answer to' if answer_id(original) else 'check of'} {exercise_id}"
         copies = [match.cell for match in work.matches if match.origin == original["id"]]
-        home = homes.get(original["id"])
+        home, is_answer, count = homes.get(original["id"]), answer_id(original), len(copies)
         if not copies and not home:
-            notes.append(f"restored {what}, which was missing")
-        elif len(copies) > 1:
-            notes.append(f"resolved {len(copies)} cells for {what}")
+            notes.append(
+                _(t"restored the answer to {exercise_id}, which was missing")
+                if is_answer
+                else _(t"restored the check of {exercise_id}, which was missing")
+            )
+        elif count > 1:
+            notes.append(
+                _(t"resolved {count} cells for the answer to {exercise_id}")
+                if is_answer
+                else _(t"resolved {count} cells for the check of {exercise_id}")
+            )
         elif home and home.origin != original["id"] and (copies or home.origin):
-            notes.append(f"found {what} in another cell")
+            notes.append(
+                _(t"found the answer to {exercise_id} in another cell")
+                if is_answer
+                else _(t"found the check of {exercise_id} in another cell")
+            )
         elif not copies or grade_id(copies[0]) != grade_id(original):
-            notes.append("recognised cells that had lost their metadata")
+            notes.append(_("recognised cells that had lost their metadata"))
         elif copies[0]["metadata"].get("tags") or copies[0]["cell_type"] != "code":
-            notes.append(f"reset the tags and type of {what}")
-        elif check_id(original) and copies[0]["source"].split() != original["source"].split():
-            notes.append(f"restored {what}, which was edited")
-        elif check_id(original) and not home:
-            notes.append("put each check back after its answer")
+            notes.append(
+                _(t"reset the tags and type of the answer to {exercise_id}")
+                if is_answer
+                else _(t"reset the tags and type of the check of {exercise_id}")
+            )
+        elif not is_answer and copies[0]["source"].split() != original["source"].split():
+            notes.append(_(t"restored the check of {exercise_id}, which was edited"))
+        elif not is_answer and not home:
+            notes.append(_("put each check back after its answer"))
     if any(i.role == "own" for part in work.parts if part.is_the_courses for i in part.items):
-        notes.append("kept code that was typed into a course cell")
+        notes.append(_("kept code that was typed into a course cell"))
     kernel = submitted["metadata"].get("kernelspec")
     if isinstance(kernel, dict) and kernel.get("name") != "python3":
-        notes.append("reset the kernel")
+        notes.append(_("reset the kernel"))
     return notes

@@ -7,6 +7,7 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from autograder.language import _
 from autograder.reporting import colours
 from autograder.reporting.wording import STATUS_MARKS, STATUS_WORDS, figure
 
@@ -24,7 +25,7 @@ templates = Environment(
     lstrip_blocks=True,
 )
 templates.filters.update(prose=_prose, figure=figure)
-templates.globals.update(marks=STATUS_MARKS, words=STATUS_WORDS, colours=colours)
+templates.globals.update(marks=STATUS_MARKS, words=STATUS_WORDS, colours=colours, _=_)
 
 
 @dataclass(frozen=True)

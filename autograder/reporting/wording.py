@@ -1,12 +1,14 @@
 """The words and marks that every kind of report uses."""
 
+from autograder.language import N_
+
 STATUS_WORDS = {
-    "passed": "Passed",
-    "failed": "Not yet",
-    "not_attempted": "Not attempted",
-    "error": "Crashed",
-    "timeout": "Did not finish",
-    "not_graded": "Not graded",
+    "passed": N_("Passed"),
+    "failed": N_("Not yet"),
+    "not_attempted": N_("Not attempted"),
+    "error": N_("Crashed"),
+    "timeout": N_("Did not finish"),
+    "not_graded": N_("Not graded"),
 }
 STATUS_MARKS = {
     "passed": "✓",

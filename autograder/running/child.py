@@ -12,6 +12,7 @@ from typing import IO, Any
 import psutil
 
 from autograder.checking.verdict import Status
+from autograder.language import _
 
 MAX_REPLY_BYTES = 32_000_000
 _POLL_SECONDS = 0.05
@@ -35,7 +36,7 @@ class Limits:
 
 
 class Stopped(Exception):
-    """The worker passed a limit or died. The message completes "Your code ..."."""
+    """The worker passed a limit or died. The message is a sentence that says how."""
 
     def __init__(self, status: Status, reason: str) -> None:
         super().__init__(reason)
@@ -46,7 +47,7 @@ class Died(Stopped):
     """The worker is gone. Its own code may have ended it, or the machine may."""
 
     def __init__(self) -> None:
-        super().__init__("error", "ended the Python process")
+        super().__init__("error", _("The code ended the Python process."))
 
 
 class Child:
@@ -99,14 +100,18 @@ class Child:
 
     def _enforce(self, limits: Limits, elapsed: float, cpu_before: float) -> None:
         if self._total(_is_alive) > limits.processes:
-            raise Stopped("error", f"started more than {limits.processes} processes")
+            limit: float = limits.processes
+            raise Stopped("error", _(t"The code started more than {limit} processes."))
         if all(self._total(size) > limits.memory_mb * 2**20 for size in (_resident, _own_share)):
-            raise Stopped("error", f"used more than {limits.memory_mb:,} MB of memory")
+            limit = limits.memory_mb
+            raise Stopped("error", _(t"The code used more than {limit:,} MB of memory."))
         if self._total(_cpu_seconds) - cpu_before > limits.cpu_seconds:
-            reason = f"was still running after {limits.cpu_seconds:g} seconds"
-            raise Stopped("timeout", f"{reason}, as a loop that never ends would be")
+            limit = limits.cpu_seconds
+            reason = _(t"The code was still running after {limit:g} seconds. Does every loop end?")
+            raise Stopped("timeout", reason)
         if elapsed > limits.wall_seconds:
-            raise Stopped("timeout", f"was still waiting after {limits.wall_seconds:g} seconds")
+            limit = limits.wall_seconds
+            raise Stopped("timeout", _(t"The code was still waiting after {limit:g} seconds."))
 
     def _total(self, measure: Callable[[psutil.Process], float]) -> float:
         total = 0.0
@@ -146,7 +151,8 @@ def _own_share(process: psutil.Process) -> float:
 
 def _decode(line: bytes) -> Any:
     if len(line) >= MAX_REPLY_BYTES:
-        raise Stopped("error", f"returned more than {MAX_REPLY_BYTES // 10**6} MB")
+        limit = MAX_REPLY_BYTES // 10**6
+        raise Stopped("error", _(t"The code returned more than {limit} MB."))
     try:
         return json.loads(line)
     except ValueError, RecursionError:

@@ -15,7 +15,8 @@ from autograder.checking.judging import examine
 from autograder.checking.verdict import Status, Verdict, readable, verdict_on
 from autograder.course import Lesson
 from autograder.errors import Unavailable
-from autograder.notebooks.cells import Cell, answer_id, is_course_cell
+from autograder.language import _
+from autograder.notebooks.cells import Cell, is_course_cell
 from autograder.running.child import Child, Died, Limits, Stopped
 from autograder.running.launchers import Launcher
 from autograder.running.second_worker import Restart, SecondWorker
@@ -64,8 +65,9 @@ class Replay:
             except Stopped:
                 continue
             except _OutOfTime:
-                limit = f"{self.limits.notebook_seconds:g} seconds"
-                self._settle_rest("timeout", f"The cells above used all of the notebook's {limit}.")
+                limit = self.limits.notebook_seconds
+                message = _(t"The cells above used all of the notebook's {limit:g} seconds.")
+                self._settle_rest("timeout", message)
                 return
             except (Unavailable, OSError, _CannotRestart) as error:
                 self._settle_rest("not_graded", str(error))
@@ -100,7 +102,8 @@ class Replay:
             finally:
                 self._seconds_used = child.seconds_used
                 if only_course_code_so_far and isinstance(step, Run) and step in self._faults:
-                    raise Unavailable(f"The lesson's own set-up {self._faults[step][1]}.")
+                    failed = _("The lesson's own set-up failed.")
+                    raise Unavailable(f"{failed} {self._faults[step][1]}")
 
     def _watch_clock(self, child: Child) -> None:
         if child.seconds_used > self.limits.notebook_seconds:
@@ -113,12 +116,12 @@ class Replay:
             self._watch_clock(child)
             calls += 1
             if calls > _MAX_CHECKS_IN_A_STATEMENT:
-                self._drop(step, Stopped("timeout", "kept calling `check`"))
+                self._drop(step, Stopped("timeout", _("The code kept calling `check`.")))
             if reply.get("check") in self._wanted:
                 self._judge(child, Judge(reply["check"]), (step, calls))
             reply = self._ask(child, step, "resume")
         if reply:
-            self._faults[step] = "error", f"raised {reply}"
+            self._faults[step] = "error", _(t"The code raised {reply}.")
 
     def _ask(self, child: Child, step: Run, action: str, **arguments: object) -> Any:
         try:
@@ -131,9 +134,12 @@ class Replay:
         self._dropped.add(step)
         self._faults[step] = stopped.status, str(stopped)
         opening = readable(step.code.strip().partition("\n")[0], limit=40)
-        where = f" in the answer to {step.cell['id']}" if answer_id(step.cell) else ""
-        what = "cell" if step.code == step.cell["source"] else "statement"
-        self.notes.append(f"left out the {what} `{opening}`{where}, which {stopped}")
+        note = (
+            _(t"left out the cell `{opening}`")
+            if step.code == step.cell["source"]
+            else _(t"left out the statement `{opening}`")
+        )
+        self.notes.append(f"{note} ({stopped})")
         raise stopped
 
     def _judge(self, child: Child, step: Judge, point: object) -> None:
@@ -151,7 +157,7 @@ class Replay:
             verdict = self._explained(exercise, verdict)
         except Stopped as stopped:
             self._excuse_first_death(stopped)
-            verdict, ended = verdict_on(exercise, stopped.status, f"Your code {stopped}."), stopped
+            verdict, ended = verdict_on(exercise, stopped.status, str(stopped)), stopped
         self._judged.add(point)
         self.verdicts[exercise_id] = counting(earlier, verdict)
         if ended:
@@ -165,11 +171,12 @@ class Replay:
                 None,
             )
             if fault and "NotImplementedError" not in fault[1]:
-                verdict = verdict_on(exercise, fault[0], f"Your answer cell {fault[1]}.")
+                failed = _("Your answer cell did not run to its end.")
+                verdict = verdict_on(exercise, fault[0], f"{failed} {fault[1]}")
         for name in dict.fromkeys(_MISSING_NAME.findall(verdict.feedback)):
             if fault := self._fault_of(name):
-                cause = f"`{name}` is missing because the code that defines it {fault[1]}."
-                verdict.message = readable(f"{verdict.message} {cause}".strip())
+                cause = _(t"`{name}` is missing, because the code that defines it failed.")
+                verdict.message = readable(f"{verdict.message} {cause} {fault[1]}".strip())
         return verdict
 
     def _fault_of(self, name: str) -> tuple[Status, str] | None:
@@ -193,7 +200,7 @@ class Replay:
         except ValidationError:
             trace = []
         if len(trace) != len(givens):
-            raise Stopped("error", "interfered with the check")
+            raise Stopped("error", _("The code interfered with the check."))
         return trace
 
     def _serve_restarts(self, child: Child, reply: Any) -> Any:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cache
 
 from autograder.checking.verdict import Verdict
+from autograder.manifest import QUESTIONS
 from autograder.notebooks.cells import (
     Cell,
     answer_id,
@@ -99,7 +100,7 @@ def is_open(verdict: Verdict | None, *, asked: bool = True) -> bool:
     """Whether judging again could replace this verdict."""
     if verdict is None:
         return True
-    if verdict.part == "concept":
+    if verdict.part == QUESTIONS:
         return asked or verdict.status == "not_attempted"
     return verdict.status not in ("passed", "not_graded")
 
@@ -110,4 +111,4 @@ def counting(earlier: Verdict | None, later: Verdict) -> Verdict:
         return later
     if later.status == "not_attempted":
         return earlier
-    return later if later.part == "concept" or later.points >= earlier.points else earlier
+    return later if later.part == QUESTIONS or later.points >= earlier.points else earlier

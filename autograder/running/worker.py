@@ -24,8 +24,7 @@ from autograder.checking import cell_history
 from autograder.checking.driving import describe, drive_cases
 from autograder.checking.questions import read_answer
 from autograder.checking.restart import drive_with_restarts
-from autograder.course import Lesson, open_course
-from autograder.language import set_language
+from autograder.course import COURSE_SETTING, Lesson, open_course, use_language
 from autograder.mode import mode
 from autograder.running.restarting import AfterRestart, ask_for_restart
 from autograder.running.shell import on_check, switch_off_set_up
@@ -71,7 +70,8 @@ def begin(
 ) -> None:
     global _lesson
     _lesson = open_course(Path(course)).lesson(lesson)
-    set_language(language)
+    os.environ[COURSE_SETTING] = course
+    use_language(language)
     os.chdir(folder)
     os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
     tempfile.tempdir = folder

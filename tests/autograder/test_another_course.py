@@ -1,5 +1,6 @@
 """The grader knows no lesson: it builds, checks and grades a course on another subject."""
 
+import io
 import json
 import re
 import shutil
@@ -9,13 +10,15 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from babel.messages.pofile import read_po, write_po
 
 from autograder.building.source import solved_notebook
 from autograder.building.stills import execute
 from autograder.course import COURSE_SETTING, open_course
 from autograder.known_answers import known_answers, source_of
 from autograder.notebooks.cells import check_id
-from autograder.notebooks.files import write_whole
+from autograder.notebooks.files import read_notebook, write_whole
+from autograder.notebooks.merging import merge
 from support.classes import needs_sandbox
 from support.course import COURSE
 from support.notebooks import answered, save, solved
@@ -81,6 +84,43 @@ def test_a_fault_in_a_rule_is_no_zero(lesson, tmp_path):
     area = json.loads(graded.stdout)["exercises"]["area"]
     assert area["status"] == "not_graded"
     assert "KeyError('widht')" in area["feedback"]
+
+
+def translate(folder, **instead):
+    """Every sentence in capitals, which stands in for a language."""
+    for path in folder.rglob("*id.po"):
+        catalogue = read_po(io.BytesIO(path.read_bytes()), "id")
+        for message in filter(lambda message: message.id, catalogue):
+            message.string = instead.get(message.id, message.id.upper())
+        with path.open("wb") as file:
+            write_po(file, catalogue)
+
+
+def test_it_is_translated_and_the_same_answers_earn_the_same(lesson, tmp_path):
+    manifest = lesson.course.root / "course.toml"
+    manifest.write_text(f'languages = ["en", "id"]\n{manifest.read_text()}')
+    autograder("build")
+    assert "'Multiply.' has no translation" in autograder("build", "--check").stdout
+    translate(lesson.course.root, Area="{luas}")
+    assert "'Area' has other placeholders" in autograder("build", "--check").stdout
+    translate(lesson.course.root)
+    autograder("build")
+    assert autograder("build", "--check").returncode == 0
+
+    translated = read_notebook(lesson.path_in("id"))
+    assert [c["id"] for c in translated["cells"]] == [c["id"] for c in lesson.master["cells"]]
+    work = merge(solved(lesson, area=ADDS), translated)
+    assert work["cells"][0]["source"] == "# 01. SHAPES"
+    graded = autograder("grade", save(work, tmp_path / "mine.ipynb"), "--json")
+    report = json.loads(graded.stdout)
+    assert (report["score"], report["repairs"]) == (40, {})
+    assert report["exercises"]["area"]["feedback"].startswith("[THE PRODUCT]")
+
+    lesson.source.write_text(lesson.source.read_text().replace("a rectangle", "an oblong"))
+    assert (
+        "oblong.' has no translation"
+        in autograder("build").stdout + autograder("build", "--check").stdout
+    )
 
 
 def test_a_lesson_is_added_as_the_contributing_page_says(tmp_path, monkeypatch):

@@ -31,7 +31,11 @@ RUNAWAYS = {
     "sys.exit": (body("sys.exit(0)"), "error", "SystemExit"),
     "os._exit": (body("os._exit(0)"), "error", "ended the Python process"),
     "loop": (body("while True: pass"), "timeout", "still running"),
-    "loop in the cell": ("while True: print('again')", "timeout", "Your answer cell was still"),
+    "loop in the cell": (
+        "while True: print('again')",
+        "timeout",
+        "Your answer cell did not run to its end. The code was still",
+    ),
     "memory": (body("hoard = b'x' * 600_000_000\n    while True: pass"), "error", "400 MB"),
     "unprintable error": (body("raise ValueError('\\ud800\\0')"), "error", "ValueError"),
     "a generator": (body("yield messages"), "failed", "not a list"),
