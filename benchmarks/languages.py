@@ -10,7 +10,7 @@ from itertools import product
 from memorylab import ThreeLayerMemory, conversation
 from memorylab.arena.contest import play, pooled
 from memorylab.arena.entrants import ENTRANTS, three_layers
-from memorylab.arena.history import History, Question
+from memorylab.histories.history import History, Question
 from memorylab.shop.returning import returning_customer
 
 BUDGET, TURNS, SEEDS = 300, 60, range(3)

@@ -2,9 +2,10 @@
 
 import re
 from calendar import monthrange
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from datetime import date, timedelta
+from itertools import islice
 
 Period = tuple[date, date]  # the first day and the last
 
@@ -27,9 +28,10 @@ _COUNTS = _numbered(
 )
 _UNITS = _numbered("day/hari week/minggu/pekan month/bulan year/tahun")
 _DAY, _WEEK, _MONTH = 1, 2, 3
+_YEARS_SEARCHED = 10  # for a date that has no year
 
 _YEAR = r"(?<![\w-])(?:19|20)\d\d(?![\w-])"
-_UNIT = "|".join(_UNITS)
+_UNIT, _NAMED_DAY = "|".join(_UNITS), "|".join(_WEEKDAYS)
 _ISO_DATE = re.compile(r"\b(\d{4})-(\d\d)(?:-(\d\d))?\b")
 _NAMED_MONTH = re.compile(
     r"(?:\b(?P<lead>in|of|last|this|during|since|early|late|mid|and|or)[ -]"
@@ -44,32 +46,50 @@ _RELATIVE = re.compile(
     rf"|\b(?:this (?P<this>{_UNIT})|(?P<ini>{_UNIT}) ini)\b"
     r"|\b(?P<yesterday>yesterday|kemarin)\b|\btoday\b"
 )
-_WEEKDAY = re.compile(rf"\b(?:last|on|hari) ({'|'.join(_WEEKDAYS)})\b")
+# "Can you deliver on Friday?" does not ask about last Friday, but "What did I say on Friday?" does.
+_MAY_BE_AHEAD = re.compile(
+    rf"\b(?:today|this (?:{_UNIT})|(?:{_UNIT}) ini|(?:on|hari) (?:{_NAMED_DAY}))\b"
+)
+_PAST = re.compile(r"\b(?:did|was|were|had|have|has|said|told|\w{3,}ed|tadi|sudah|lalu|kemarin)\b")
+_WEEKDAY = re.compile(rf"\b(?:last|on|hari) ({_NAMED_DAY})\b")
 
 
-def periods_named(question: str, today: date) -> list[Period]:
-    """Reads English, Indonesian and ISO dates. A month with no year is its latest one so far."""
+def periods_named(
+    question: str, today: date, has_records: Callable[[Period], bool] = lambda period: True
+) -> list[Period]:
+    """Reads English, Indonesian and ISO dates. With no year, a date is its latest with records."""
     text = question.casefold()
+    if not _PAST.search(text):
+        text = _MAY_BE_AHEAD.sub("", text)
     relative = list(_relative(text, today))
     whole_years = [first.year for first, last in relative if (last - first).days > 31]
-    if months := list(_months(text, today, whole_years[0] if whole_years else None)):
+    if months := list(_months(text, today, whole_years[:1], has_records)):
         return months
     years = [(date(year, 1, 1), date(year, 12, 31)) for year in map(int, re.findall(_YEAR, text))]
     return relative + years
 
 
-def _months(text: str, today: date, year: int | None) -> Iterator[Period]:
-    found = [tuple(int(part or 0) for part in parts) for parts in _ISO_DATE.findall(text)]
+def _months(
+    text: str, today: date, named_years: list[int], has_records: Callable[[Period], bool]
+) -> Iterator[Period]:
+    for year, month, day in _ISO_DATE.findall(text):
+        yield from _in_years([int(year)], int(month), int(day or 0))
     for match in _NAMED_MONTH.finditer(text):
         if len(match["month"]) == 3 and match[0] == match["month"] != "mei":
             continue  # "May I?" and "Jan called" name no month
         month, day = _MONTHS[match["month"]], int(match["before"] or match["after"] or 0)
-        still_to_come = (month, day) > (today.month, today.day)
-        year_ago = still_to_come or (match["lead"] == "last" and month == today.month)
-        found.append((int(match["year"] or year or today.year - year_ago), month, day))
-    for parts in found:
+        if years := [int(match["year"])] if match["year"] else named_years:
+            yield from _in_years(years, month, day)
+        else:
+            latest = today.year - (match["lead"] == "last" and month == today.month)
+            each = _in_years(range(latest, latest - _YEARS_SEARCHED, -1), month, day)
+            yield from islice((p for p in each if p[0] <= today and has_records(p)), 1)
+
+
+def _in_years(years: Iterable[int], month: int, day: int) -> Iterator[Period]:
+    for year in years:
         with suppress(ValueError):  # 31 February
-            yield (date(*parts), date(*parts)) if parts[2] else _month(*parts[:2])
+            yield (date(year, month, day),) * 2 if day else _month(year, month)
 
 
 def _relative(text: str, today: date) -> Iterator[Period]:

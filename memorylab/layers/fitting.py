@@ -39,21 +39,21 @@ def fit_note(
         return line + _DATE_TOKENS * (passage.day not in days)
 
     room, days, misses = budget - size([]), {""}, 0
-    best: list[Passage] = []
+    chosen: dict[Passage, None] = {}
     for match in ranking:
         if misses > _MISSES:
             break
         for passage in [*corrections(match), match] if cost(match) <= room else [match]:
-            if passage in best:
+            if passage in chosen:
                 continue
             if (tokens := cost(passage)) > room:
                 misses += room < budget / 2  # with much room left, only this passage is too long
                 break
-            best.append(passage)
+            chosen[passage] = None
             days.add(passage.day)
             room -= tokens
     # That was an estimate, so measure the real thing and drop the weakest.
-    count = len(best)
+    best, count = list(chosen), len(chosen)
     if size(best) > budget:
         count = bisect_right(range(1, count), budget, key=lambda count: size(best[:count]))
     return [user(note(best[:count]))] if count else []

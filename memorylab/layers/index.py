@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 from memorylab.embeddings import Embedding
 from memorylab.errors import BadInput
 from memorylab.layers import ranking
-from memorylab.layers.dates import periods_named
+from memorylab.layers.dates import Period, periods_named
 from memorylab.layers.embedders import Embedder, EmbedTexts, find_embedder
 from memorylab.layers.passages import Passage, speaker_name, spoken_pieces
 from memorylab.layers.ranking import WEIGHTS, Scores, Signals, z_scores
@@ -157,11 +157,15 @@ class PassageIndex:
         return scores
 
     def _date_scores(self, question: str, today: date) -> Scores:
-        days, scores = np.array(self._days), np.zeros(len(self.passages))
-        for first, last in periods_named(question, today):
-            since = days >= first.toordinal()
-            inside, soon_after = days <= last.toordinal(), days <= last.toordinal() + 7
-            scores = np.maximum(scores, since * (1.0 * inside + soon_after))
+        days = np.array(self._days)
+
+        def within(period: Period, days_after: int = 7) -> Scores:
+            first, last = (day.toordinal() for day in period)
+            return ((days >= first) & (days <= last + days_after)).astype(float)
+
+        scores = np.zeros(len(days))
+        for period in set(periods_named(question, today, lambda p: bool(within(p).any()))):
+            scores = np.maximum(scores, within(period) + within(period, days_after=0))
         return scores
 
     def _word_matches(self, question: str, asked: Embedding, rows: Rows) -> tuple[Scores, Scores]:

@@ -15,7 +15,7 @@ from memorylab.layers.fitting import HEADING, fit_note
 from memorylab.layers.index import SHORTLIST, PassageIndex
 from memorylab.layers.journal import Entry, Journal
 from memorylab.layers.passages import Passage, spoken_pieces
-from memorylab.layers.ranking import WEIGHTS
+from memorylab.layers.ranking import OTHER_EMBEDDERS_WEIGHTS, WEIGHTS
 from memorylab.layers.redaction import Redact, redact_cards, redacted
 from memorylab.layers.steps import (
     SHARES,
@@ -57,10 +57,12 @@ class ThreeLayerMemory:
         embedder: str | EmbedTexts = "english",
         stemmer: str | Stem = "english",
         redact: Redact | None = redact_cards,
-        weights: Mapping[str, float] = WEIGHTS,
+        weights: Mapping[str, float] | None = None,
     ) -> None:
         if not isinstance(user_id, str):
             raise BadInput(f"`user_id` must be text, not {type(user_id).__name__}.")
+        if weights is None:
+            weights = WEIGHTS if embedder == "english" else OTHER_EMBEDDERS_WEIGHTS
         if unknown := weights.keys() - WEIGHTS.keys():
             raise BadInput(f"There is no signal {min(unknown)!r}. Choose from {[*WEIGHTS]}.")
         self.system_prompt = system_prompt
@@ -80,7 +82,7 @@ class ThreeLayerMemory:
         """Record a finished turn, or raise `BadInput` and record nothing. `when` defaults to now."""
         day = _day(when, "when")
         if messages := [redacted(message, self._redact) for message in checked_turn(turn)]:
-            self.journal.write_turn(messages, day)
+            self.journal.write_turn(checked_turn(messages), day)  # `redact` may be anyone's
 
     def end_session(self) -> None:
         """Close the conversation. If the summariser fails, its turns are offered again next time."""

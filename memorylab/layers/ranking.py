@@ -24,6 +24,8 @@ WEIGHTS: Mapping[str, float] = {
     "answer": 0.5,  # 1 if it follows a question, less 1 if it ends in one
     "length": -1.0,  # its logarithm: a long passage uses the room of several short ones
 }
+# Words match less well across languages, and an embedder of your own gives no vectors for them.
+OTHER_EMBEDDERS_WEIGHTS: Mapping[str, float] = {**WEIGHTS, "meaning": 1.0}
 
 
 def total(signals: Signals, weights: Mapping[str, float]) -> Scores:

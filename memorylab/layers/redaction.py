@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 
 from memorylab.layers.cards import passes_luhn, replace_long_numbers
+from memorylab.layers.turns import whole_characters
 from memorylab.messages import Message, rewritten
 
 Redact = Callable[[str], str]
@@ -27,7 +28,9 @@ def redacted(message: Message, redact: Redact) -> Message:
     def value(match: re.Match[str]) -> str:
         text = json.loads(match[0]) if match[0].startswith('"') else match[0]
         clean = redact(text)
-        return match[0] if clean == text else json.dumps(clean)
+        return (
+            match[0] if clean == text else whole_characters(json.dumps(clean, ensure_ascii=False))
+        )
 
     def json_or_text(text: str) -> str:
         try:

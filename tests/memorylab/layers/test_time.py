@@ -31,6 +31,8 @@ NOW = datetime(2027, 1, 5, 9, 30)  # a Tuesday
         ("Apa pesanan saya bulan Maret?", "2026-03-01 2026-03-31"),
         ("Tiga hari yang lalu?", "2027-01-02 2027-01-02"),
         ("May I see order SC-2025 of 31 February?", ""),
+        ("Can you deliver today, or on Friday?", ""),
+        ("What did I order today?", "2027-01-05 2027-01-05"),
         ("In 0000-00, or 9999-99-99?", ""),
     ],
 )
@@ -46,6 +48,7 @@ def test_imported_history_is_searched_by_date_and_the_request_says_what_day_it_i
     text = sent(memory, "What did I order in March?", NOW)
     assert "[2026-03-10]\nuser: I order blend B03" in text
     assert "Today is Tuesday 2027-01-05." in text
+    assert "B03" in sent(memory, "What did I order in March?", datetime(2029, 6, 1))
     assert "B07" in sent(memory, "What did I order last month?", datetime(2026, 8, 1))
     assert str(date.today()) in sent(opened(tmp_path, user_id="new"), "Hello?")
 
