@@ -460,7 +460,7 @@ arena(ThreeLayerMemory)
 #
 # 1. The buffer recalls everything. What does it pay?
 # 2. Compare **Keywords** and **Vectors** on paraphrases, and both with **Window** on follow-ups.
-# 3. Drop the **Budget** to 250. Three layers have fixed costs, and in so small a budget plain search can win. At 1,000 the course's memory leaves tokens unspent, because it drops what looks unrelated. Which column pays for that?
+# 3. Drop the **Budget** to 250. The three layers always spend some tokens on the newest turns and a summary. In so small a budget little is left for search, and **Both, fused** is about as good. In which columns is it better?
 # 4. Choose Budi, who writes in Indonesian. What has become of the English model's vectors?
 #
 # A customer has only about 20 questions, so one question moves their score by about 5 points. Trust the large gaps.
