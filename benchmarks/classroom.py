@@ -25,7 +25,7 @@ import psutil
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.grading.gradebook import open_book
+from autograder.classroom.term.gradebook import open_gradebook
 from autograder.course import Lesson
 from autograder.grading.learner import grade_paths
 from autograder.notebooks.cells import Notebook
@@ -120,12 +120,12 @@ def grade(course: Classroom, size: int) -> Run:
 
 
 def points(course: Classroom, students: list[str]) -> dict[tuple[str, str], float | None]:
-    with open_book(course) as book:
+    with open_gradebook(course) as gradebook:
         return {
-            (student, exercise): mark.auto
+            (student, exercise): entry.auto
             for student in students
             for lesson in course.lessons
-            for exercise, mark in book.marks(student, lesson).items()
+            for exercise, entry in gradebook.entries(lesson, student)[student].items()
         }
 
 

@@ -17,6 +17,7 @@ SETTINGS_FILE = "course.json"
 COLLECT_FIRST = "Run `autograder class collect` first."
 SECRET_FILE = "secret.key"
 TIMESTAMP_FILE = "timestamp.txt"
+EXCHANGE_SECRET_FILE = "submission_secret.txt"
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,25 @@ class Classroom:
     def submitted(self, student: str, lesson: Lesson) -> Path:
         return self.root / "submitted" / student / lesson.name
 
+    def attempts(self, student: str, lesson: Lesson) -> Path:
+        return self.root / "attempts" / student / lesson.name
+
+    def folders(self, student: str, lesson: Lesson) -> list[Path]:
+        """Every place that holds this work."""
+        return [
+            place(student, lesson) for place in (self.attempts, self.submitted, self.autograded)
+        ]
+
     def begun(self) -> list[Lesson]:
-        """The lessons that anyone has handed in."""
-        return [x for x in self.lessons if any(self.root.glob(f"submitted/*/{x.name}"))]
+        """The lessons that anyone has handed in, if only as a draft."""
+        places = ("submitted", "attempts")
+        return [
+            x for x in self.lessons if any(any(self.root.glob(f"{p}/*/{x.name}")) for p in places)
+        ]
+
+    def so_far(self) -> list[Lesson]:
+        """What a command covers by default, so that lessons still to come count as nobody's zero."""
+        return self.begun() or self.lessons
 
     def autograded(self, student: str, lesson: Lesson) -> Path:
         return self.root / "autograded" / student / lesson.name

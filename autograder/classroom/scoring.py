@@ -1,16 +1,15 @@
 """A student's score in a class: the course's weights, and then any late penalty."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from autograder.classroom.folder import Classroom
-from autograder.classroom.lateness import days_late
 from autograder.classroom.settings import Settings
 from autograder.grading.job import GradedLesson
 from autograder.grading.report import Report
 from autograder.grading.score import Score, score
+from autograder.language import _
 from autograder.reporting.wording import figure
 
 
@@ -49,9 +48,13 @@ class StudentReport(Report):
     @property
     def headline(self) -> str:
         if self.not_graded:
-            return "not graded yet"
-        late = f", after a late penalty of {figure(self.late_penalty)}" if self.late_penalty else ""
-        return super().headline + late
+            return _("This has not been graded yet.")
+        score, penalty = figure(self.score.total), figure(self.late_penalty)
+        if not self.late_penalty:
+            return super().headline
+        if self.score.passed:
+            return _(t"{score} of 100, a pass, after a late penalty of {penalty}")
+        return _(t"{score} of 100, not yet a pass, after a late penalty of {penalty}")
 
     def as_data(self) -> dict[str, Any]:
         return super().as_data() | {
@@ -60,16 +63,6 @@ class StudentReport(Report):
             "late_penalty": self.late_penalty,
             "not_graded": self.not_graded,
         }
-
-
-def student_report(
-    classroom: Classroom, student: str, lessons: Iterable[GradedLesson]
-) -> StudentReport:
-    """Score a student over these lessons, whose verdicts already carry any manual marks."""
-    graded = list(lessons)
-    counted = [each.lesson for each in graded] if classroom.settings.late_penalty else []
-    days = {lesson.name: days_late(classroom, student, lesson) for lesson in counted}
-    return penalised_report(classroom.settings, graded, days)
 
 
 def penalised_report(

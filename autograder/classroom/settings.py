@@ -1,5 +1,6 @@
 """What the instructor has chosen, and how the course's own records are stored."""
 
+from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
@@ -16,7 +17,7 @@ Amount = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 class Record(BaseModel):
     """A JSON file of the course's, which carries its format's version."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
 
     @classmethod
     def load(cls, path: Path) -> Self:
@@ -25,8 +26,11 @@ class Record(BaseModel):
         except ValidationError as error:
             raise BadInput(f"{path} cannot be used: {first_problem(error)}") from error
 
+    def text(self) -> str:
+        return self.model_dump_json(indent=1) + "\n"
+
     def save(self, path: Path) -> None:
-        write_whole(path, self.model_dump_json(indent=1) + "\n")
+        write_whole(path, self.text())
 
 
 class Settings(Record):
@@ -37,6 +41,11 @@ class Settings(Record):
     late_penalty: Annotated[Amount, Field(le=100)] = 0  # per cent, for each day begun
     extensions: dict[str, dict[str, Amount]] = {}  # days, by student and then lesson
     install: str = ""  # the students' command; by default they install the wheel in release/
+    attempt: Literal["best", "latest"] = "latest"  # which counts; format 1 knew only the latest
+    titles: dict[str, str] = {}  # of a sheet's columns, by role, where they are not the usual ones
+
+    def shown(self, time: datetime) -> str:
+        return f"{time.astimezone(self.timezone):%Y-%m-%d %H:%M %Z}"
 
 
 def first_problem(error: ValidationError) -> str:

@@ -7,11 +7,11 @@ from pathlib import Path
 
 from autograder.course import Course, Lesson
 from autograder.errors import BadInput
+from autograder.grading.copies import choose_copy
 from autograder.grading.job import DEFAULT_LIMITS, grade_notebook, missing_lesson
 from autograder.grading.report import Report
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.files import EARLIER_COPIES, read_notebook
-from autograder.notebooks.repair import has_work
 from autograder.running.child import Limits
 from autograder.running.isolation.sandbox import NoSandbox, Sandbox
 from autograder.running.launchers import Launcher, fastest_launcher
@@ -20,8 +20,16 @@ from autograder.running.launchers import Launcher, fastest_launcher
 @dataclass(frozen=True)
 class Found:
     path: Path
-    notebook: Notebook
+    content: Notebook
     lesson: Lesson
+    order = 0  # nothing says which came last
+
+    @property
+    def name(self) -> str:
+        return str(self.path)
+
+    def notebook(self) -> Notebook:
+        return self.content
 
 
 def grade_paths(
@@ -49,7 +57,7 @@ def grade_paths(
             warn(f"Not isolated, so the code runs with your permissions: {error.reason}")
     with sandbox or fastest_launcher(chosen) as launcher:
         graded = [
-            grade_notebook(chosen[lesson].notebook, lesson, launcher, limits=limits)
+            grade_notebook(chosen[lesson].content, lesson, launcher, limits=limits)
             if lesson in chosen
             else missing_lesson(lesson)
             for lesson in scope
@@ -99,14 +107,8 @@ def _in_folder(course: Course, folder: Path, notes: list[str]) -> list[Found]:
 
 
 def _choose(copies: list[Found], notes: list[str]) -> Found:
-    if len(copies) == 1:
-        return copies[0]
     lesson = copies[0].lesson
-    worked = [found for found in copies if has_work(found.notebook, lesson.master)] or copies[:1]
-    named = [found for found in worked if found.path.name == lesson.path.name]
-    if len(worked) > 1 and len(named) != 1:
-        names = " and ".join(str(found.path) for found in worked)
-        raise BadInput(f"{names} are all lesson {lesson.number}. Grade one, or move the others.")
-    best = (named or worked)[0]
-    notes.append(f"Lesson {lesson.number} has {len(copies)} copies; graded {best.path}.")
+    best = choose_copy(copies, lesson)
+    if copies[1:]:
+        notes.append(f"Lesson {lesson.number} has {len(copies)} copies; graded {best.path}.")
     return best

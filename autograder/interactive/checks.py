@@ -106,7 +106,8 @@ def examine_here(
             alarm.cancel()
 
     try:
-        return examine(exercise, drive, [seed], hooks)
+        # As a class is graded, or the first case to fail would not be the one in the feedback.
+        return examine(exercise, drive, [*dict.fromkeys([FIXED_SEED, seed])], hooks)
     except _OutOfPatience:
         limit = PATIENCE_SECONDS
         message = _(t"The code was still running after {limit:g} seconds. Does every loop end?")

@@ -39,6 +39,17 @@ def grade(course, *options):
     return result
 
 
+def states(course):
+    """Each student's state in the first lesson, without grading anything."""
+    from autograder.classroom.term.grades import student_grades
+    from autograder.classroom.term.opening import open_term
+
+    with open_term(course.root) as term:
+        return {
+            each.student: each.lessons[0].state for each in student_grades(term, course.lessons)
+        }
+
+
 def start_grading(course, *options):
     command = [sys.executable, "-m", "autograder", "class", "grade", course.root, *options]
     # A shell's background job ignores Ctrl+C, and would pass that on.

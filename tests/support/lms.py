@@ -1,11 +1,14 @@
-"""Downloads and grade sheets, as Canvas and Moodle write them."""
+"""Downloads and grade sheets, as each LMS writes them, and an instructor who uses them."""
 
 import csv
 import io
+import json
+import shlex
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from click.testing import CliRunner
 
+from autograder.classroom.folder import Classroom
 from autograder.cli import main
 from autograder.notebooks.files import notebook_text
 from support.answers import known, source_of
@@ -78,3 +81,64 @@ def moodle_rows(students, header=MOODLE_ENGLISH, prefix="Participant ", maximum=
 
 def moodle_name(name, participant, file="work.ipynb"):
     return f"{name}_{participant}_assignsubmission_file/{file}"
+
+
+class Teacher:
+    """An instructor at the command line. `graded` is whose work the last `grade` ran."""
+
+    def __init__(self, root, graded=()):
+        self.root, self.folder, self.graded = root, root.parent, graded
+
+    def __call__(self, command, *arguments):
+        return run(command, self.root, *arguments)
+
+    def _sheet(self, sheet):
+        if isinstance(sheet, list):
+            sheet = write_csv(self.folder / "sheet.csv", sheet)
+        return ["--sheet", sheet] if sheet else []
+
+    def collect(self, files, sheet=None, *options):
+        download = write_zip(self.folder / "download.zip", files)
+        return self("collect", download, *self._sheet(sheet), *options)
+
+    def grade(self, *options):
+        """Each student's entry in the JSON."""
+        self.result = self("grade", "--json", *options)
+        return json.loads(self.result.stdout)["students"]
+
+    def scores(self, *options):
+        return {student: entry["score"] for student, entry in self.grade(*options).items()}
+
+    def export(self, sheet=None, *options, delimiter=","):
+        """The finished command, with what it wrote as `.rows`."""
+        path = self.folder / "exported.csv"
+        path.unlink(missing_ok=True)
+        result = self("export", *self._sheet(sheet), "--output", path, *options)
+        result.rows = read_csv(path, delimiter) if path.exists() else None
+        return result
+
+    def follow(self, result, about="", **blanks):
+        """Run the command that another has printed."""
+        lines = [x for x in result.output.splitlines() if about in x and ": autograder class" in x]
+        words = shlex.split(lines[0].partition(": autograder class")[2])
+        return run(*(blanks.get(word, word) for word in words))
+
+    def mark(self, student, exercise, points=None, comment=None, extra=None, lesson=WINDOW):
+        """As Formgrader does."""
+        with Classroom.open(self.root).gradebook() as gradebook:
+            where = lesson.name, lesson.name, student
+            grade = gradebook.find_grade(f"check_{exercise}", *where)
+            grade.manual_score, grade.extra_credit = points, extra
+            gradebook.find_comment(exercise, *where).manual_comment = comment
+            gradebook.db.commit()
+
+    def marked(self, student, exercise):
+        with Classroom.open(self.root).gradebook() as gradebook:
+            where = WINDOW.name, WINDOW.name, student
+            points = gradebook.find_grade(f"check_{exercise}", *where).manual_score
+            return points, gradebook.find_comment(exercise, *where).manual_comment
+
+    def page(self, student):
+        self("feedback")
+        [path] = (self.root / "feedback" / student).glob("*.html")
+        return path.read_text(encoding="utf-8")

@@ -5,8 +5,8 @@ from typing import Any
 from pydantic import AwareDatetime, BaseModel
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.lateness import days_begun
 from autograder.classroom.scoring import StudentReport
+from autograder.classroom.term.deadlines import days_begun
 from autograder.reporting.wording import STATUS_WORDS, figure
 
 

@@ -6,14 +6,13 @@ import time
 from dataclasses import replace
 from pathlib import Path
 
+from autograder.classroom.archives import files_in
 from autograder.classroom.folder import Classroom
 from autograder.classroom.gradescope.contract import Submission, results
 from autograder.classroom.gradescope.unprivileged import UnprivilegedLauncher, lock_away
-from autograder.classroom.grading.seeds import seeds_for
-from autograder.classroom.lms.archives import files_in
-from autograder.classroom.lms.senders import sent_by
-from autograder.classroom.lms.sorting import best_of, copies_among
 from autograder.classroom.scoring import StudentReport, penalised_report
+from autograder.classroom.sorting import Sorted, choice_note
+from autograder.classroom.term.results import seeds_for
 from autograder.course import Lesson, current_course
 from autograder.grading.job import grade_notebook, missing_lesson
 from autograder.notebooks.cells import Notebook
@@ -48,10 +47,14 @@ def main() -> None:
 
 def _handed_in(classroom: Classroom, notes: list[str]) -> dict[Lesson, Notebook]:
     with files_in(AUTOGRADER / "submission") as files:
-        copies = list(copies_among(files, sent_by("student"), classroom.lessons, notes))
-        by_lesson = [[copy for copy in copies if copy.lesson == x] for x in classroom.lessons]
-        best = [best_of(same, notes) for same in by_lesson if same]
-        return {copy.lesson: copy.notebook() for copy in best}
+        found, notebooks = Sorted.of(classroom.course, files), {}
+        notes += [*found.unusable.values(), *found.of_other_lessons(classroom.lessons)]
+        for lesson in filter(found.copies.__contains__, classroom.lessons):
+            copy, passed_over = found.chosen(lesson)
+            notebooks[lesson] = copy.notebook()
+            if passed_over:
+                notes.append(choice_note(copy, passed_over))
+        return notebooks
 
 
 def _grade(

@@ -19,15 +19,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from autograder.classroom.grading.marking import Marked, fault, mark
-from autograder.classroom.grading.submissions import Submission
+from autograder.classroom.grading.jobs import Done, Job, fault, run_job
 from autograder.course import Lesson
 from autograder.errors import Unavailable
 from autograder.running.child import Limits
 from autograder.running.isolation.sandbox import Sandbox
 from autograder.running.launchers import Launcher, fastest_launcher
 
-_PATIENCE_SECONDS = 600  # for one submission, beyond the notebook's own limit
+_PATIENCE_SECONDS = 600  # for one job, beyond the notebook's own limit
 
 
 @dataclass(frozen=True)
@@ -43,16 +42,14 @@ class Conditions:
 class _Task(NamedTuple):
     pool: ProcessPoolExecutor
     core: int | None
-    submission: Submission | None  # None while the process starts
+    job: Job | None  # None while the process starts
 
 
-def mark_all(
-    submissions: Sequence[Submission], conditions: Conditions, jobs: int
-) -> Generator[Marked]:
-    """Each submission's result, as it comes. Raises Unavailable if a process cannot start."""
-    lessons = list(dict.fromkeys(submission.lesson for submission in submissions))
-    waiting = deque(submissions)
-    running: dict[Future[Marked | None], _Task] = {}
+def run_jobs(jobs: Sequence[Job], conditions: Conditions, processes: int) -> Generator[Done]:
+    """Each job's result, as it comes. Raises Unavailable if a process cannot start."""
+    lessons = list(dict.fromkeys(job.lesson for job in jobs))
+    waiting = deque(jobs)
+    running: dict[Future[Done | None], _Task] = {}
 
     def start(core: int | None) -> None:
         pool = ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
@@ -61,7 +58,7 @@ def mark_all(
     def carry_on(pool: ProcessPoolExecutor, core: int | None) -> None:
         with suppress(BrokenProcessPool):
             if waiting:
-                future = pool.submit(_mark_in_time, waiting[0], conditions)
+                future = pool.submit(_run_in_time, waiting[0], conditions)
                 running[future] = _Task(pool, core, waiting.popleft())
                 return
         pool.shutdown()
@@ -69,26 +66,26 @@ def mark_all(
             start(core)
 
     try:
-        for core in _cores_for(min(jobs, len(waiting))):
+        for core in _cores_for(min(processes, len(waiting))):
             start(core)
         while running:
             for future in wait(running, return_when=FIRST_COMPLETED).done:
-                marked = _result(future, running[future].submission)
+                done = _result(future, running[future].job)
                 carry_on(*running.pop(future)[:2])
-                if marked:
-                    yield marked
+                if done:
+                    yield done
     finally:
         for task in running.values():
             task.pool.kill_workers()  # what a process started ends with it
 
 
-def _result(future: Future[Marked | None], submission: Submission | None) -> Marked | None:
+def _result(future: Future[Done | None], job: Job | None) -> Done | None:
     try:
         return future.result()
     except BrokenProcessPool as error:
-        if submission is None:
+        if job is None:
             raise Unavailable("A grading process ended while starting.") from error
-        return fault(submission, "its process ended. Is the machine short of memory?")
+        return fault(job, "its process ended. Is the machine short of memory?")
 
 
 def _cores_for(processes: int) -> Sequence[int | None]:
@@ -104,7 +101,7 @@ def _cores_for(processes: int) -> Sequence[int | None]:
 _launcher: Launcher  # in a grading process, from `_set_up` on
 
 
-def _set_up(lessons: list[Lesson], conditions: Conditions, core: int | None) -> Marked | None:
+def _set_up(lessons: list[Lesson], conditions: Conditions, core: int | None) -> Done | None:
     global _launcher
     if core is not None:
         os.sched_setaffinity(0, [core])
@@ -119,21 +116,21 @@ def _set_up(lessons: list[Lesson], conditions: Conditions, core: int | None) -> 
     return None
 
 
-def _mark_in_time(submission: Submission, conditions: Conditions) -> Marked | None:
+def _run_in_time(job: Job, conditions: Conditions) -> Done | None:
     # This ends the process even while it is stuck in a library's native code.
     patience = _PATIENCE_SECONDS + conditions.limits.notebook_seconds
     faulthandler.dump_traceback_later(patience, exit=True)
     try:
-        return _mark_safely(submission, _launcher, conditions)
+        return _run_safely(job, _launcher, conditions)
     finally:
         faulthandler.cancel_dump_traceback_later()
 
 
-def _mark_safely(submission: Submission, launcher: Launcher, conditions: Conditions) -> Marked:
+def _run_safely(job: Job, launcher: Launcher, conditions: Conditions) -> Done:
     try:
-        return mark(submission, launcher, conditions.limits, conditions.isolated)
+        return run_job(job, launcher, conditions.limits, conditions.isolated)
     except Exception as error:
-        return fault(submission, f"{type(error).__name__}: {error}")
+        return fault(job, f"{type(error).__name__}: {error}")
 
 
 def _end_with_parent() -> None:

@@ -1,76 +1,101 @@
 """One run of `class grade`: find what is due, grade it, and save each result as it comes."""
 
+import shutil
+import sys
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing
 
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from autograder.classroom.folder import TIMESTAMP_FILE, Classroom
-from autograder.classroom.grading.gradebook import Book, open_book
-from autograder.classroom.grading.marking import Marked
-from autograder.classroom.grading.pool import Conditions, mark_all
-from autograder.classroom.grading.results import all_students, recorded_result
-from autograder.classroom.grading.submissions import Submission
-from autograder.classroom.lateness import time_handed_in
+from autograder.classroom.grading.jobs import Done, Job
+from autograder.classroom.grading.pool import Conditions, run_jobs
+from autograder.classroom.term.grades import candidates
+from autograder.classroom.term.opening import Term
+from autograder.classroom.term.showing import show
+from autograder.classroom.term.submission import Attempt, Submission
+from autograder.classroom.transaction import transaction
 from autograder.course import Lesson
-from autograder.errors import BadInput, Unavailable
 from autograder.notebooks.files import write_whole
+
+_Key = tuple[Lesson, str, tuple[int, ...]]  # the same work on the same seeds, as a group's is
 
 
 def grade_class(
-    classroom: Classroom, lessons: Sequence[Lesson], conditions: Conditions, jobs: int, force: bool
+    term: Term, lessons: Sequence[Lesson], conditions: Conditions, processes: int, force: bool
 ) -> int:
-    """Bring autograded/ and the gradebook up to date, and count the submissions graded."""
-    with _alone(classroom), open_book(classroom) as book:
-        due = [
-            submission
-            for student in all_students(classroom, book)
-            for lesson in lessons
-            if (submission := Submission.of(classroom, student, lesson)).submitted.is_dir()
-            and (force or _is_due(submission, book, conditions.isolated))
-        ]
-        with closing(mark_all(due, conditions, jobs)) as results:
-            for marked in tqdm(results, "Grading", len(due), unit="notebook", disable=None):
-                _save(marked, book)
-    return len(due)
+    """Bring the results, autograded/ and the gradebook up to date, and count the attempts run."""
+    jobs: dict[_Key, Job] = {}
+    waiting: dict[_Key, list[tuple[Submission, Attempt]]] = {}
+    entries = {lesson: term.gradebook.entries(lesson) for lesson in lessons}
+    left: Counter[Submission] = Counter()
+    for submission in _submissions(term, lessons):
+        student, lesson = submission.student, submission.lesson
+        for attempt in _due(submission, conditions.isolated, force):
+            job = Job(
+                student,
+                lesson,
+                submission.work(attempt),
+                submission.basis(attempt),
+                attempt.unreadable,
+            )
+            jobs.setdefault(_key(job), job)
+            waiting.setdefault(_key(job), []).append((submission, attempt))
+            left[submission] += 1
+        if not left[submission]:
+            show(term, submission, entries[lesson].get(student, {}))
+        submission.forget_results()
+    with closing(run_jobs([*jobs.values()], conditions, processes)) as results:
+        for done in tqdm(results, "Grading", len(jobs), unit="notebook", disable=None):
+            for submission, attempt in waiting[_key(done.job)]:
+                _save(done, submission, attempt)
+                left[submission] -= 1
+                if not left[submission]:
+                    show(term, submission)
+                    submission.forget_results()
+    return len(jobs)
 
 
-@contextmanager
-def _alone(classroom: Classroom) -> Iterator[None]:
-    try:
-        lock = FileLock(classroom.root / ".grading.lock").acquire(blocking=False)
-    except Timeout as error:
-        raise Unavailable(
-            f"{classroom.root} is already being graded by another command."
-        ) from error
-    with lock:
-        yield
+def _key(job: Job) -> _Key:
+    return job.lesson, job.work.parent.name, job.basis.seeds
 
 
-def _is_due(submission: Submission, book: Book, isolated: bool) -> bool:
-    result = recorded_result(submission, book.marks(submission.student, submission.lesson))
-    return (
-        result is None
-        or any(verdict.status == "not_graded" for verdict in result.verdicts)
-        or (isolated and not result.isolated)
-    )
+def _submissions(term: Term, lessons: Sequence[Lesson]) -> Iterator[Submission]:
+    """Work that was placed by hand is stored on the way."""
+    for student in term.students:
+        for lesson in lessons:
+            submission = term.submission(student, lesson)
+            if submission.has_changed and not submission.has_vanished:
+                try:
+                    with transaction(term.classroom.root) as changes:
+                        submission.save(changes)
+                except shutil.Error as error:  # it stays ungraded, and the others go on
+                    tqdm.write(f"{submission.submitted} cannot be stored: {error}", sys.stderr)
+                    continue
+            if submission.attempts and not submission.has_vanished:
+                yield submission
 
 
-def _save(marked: Marked, book: Book) -> None:
+def _due(submission: Submission, isolated: bool, force: bool) -> list[Attempt]:
+    """An attempt that cannot count is graded once, for the record."""
+    due, may_count = {}, {attempt.digest for attempt in candidates(submission)}
+    for attempt in submission.attempts:
+        if attempt.digest not in may_count and submission.result_file(attempt).exists():
+            continue
+        result = submission.result(attempt)
+        if (
+            force
+            or result is None
+            or any(verdict.status == "not_graded" for verdict in result.verdicts)
+            or (isolated and not result.isolated)
+        ):
+            due[attempt.digest] = attempt
+    return [*due.values()]
+
+
+def _save(done: Done, submission: Submission, attempt: Attempt) -> None:
     """The old result goes first and the new one comes last, so an interrupted save is redone."""
-    submission, result = marked.submission, marked.result
-    stamp = submission.autograded / TIMESTAMP_FILE
-    for outdated in (submission.result_file, stamp, *submission.autograded.glob(".*.tmp")):
-        outdated.unlink(missing_ok=True)
-    write_whole(submission.graded_notebook, marked.notebook)
-    timestamp = None
-    with suppress(BadInput):  # it bears only on a late penalty, whose calculation will name it
-        timestamp = time_handed_in(submission.submitted)
-    if timestamp:
-        timestamp = timestamp.replace(tzinfo=None)
-        write_whole(stamp, f"{timestamp} UTC")  # nbgrader compares this with the gradebook
-    flag = bool(result.unreadable)
-    book.record(submission.student, submission.lesson, result.verdicts, timestamp, flag)
-    book.commit()
-    write_whole(submission.result_file, result.model_dump_json(indent=1))
+    path = submission.result_file(attempt)
+    path.unlink(missing_ok=True)
+    write_whole(submission.graded_notebook(attempt), done.notebook)
+    write_whole(path, done.result.model_dump_json(indent=1))

@@ -1,1 +1,1 @@
-"""Work in from a learning management system, and grades back out to it."""
+"""One adapter an LMS, behind the interface in adapter.py. They read files, and change nothing."""

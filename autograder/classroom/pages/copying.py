@@ -2,23 +2,20 @@
 
 import ast
 import warnings
+from collections.abc import Mapping
 from functools import cache
 
 from autograder.building.source import solved_notebook
 from autograder.course import Lesson
-from autograder.grading.job import GradedLesson
 from autograder.notebooks.cells import answer_id
 
 
-def published_answers(graded: GradedLesson) -> list[str]:
+def published_answers(lesson: Lesson, answers: Mapping[str, str]) -> list[str]:
     """Only coding exercises count: every right answer to a question looks the same."""
-    coding = {verdict.id for verdict in graded.verdicts if verdict.part != "concept"}
     return [
-        exercise_id
-        for cell in graded.notebook["cells"]
-        if (exercise_id := answer_id(cell))
-        and exercise_id in coding
-        and _shape(cell["source"]) == _solutions(graded.lesson)[exercise_id]
+        exercise
+        for exercise, source in answers.items()
+        if exercise in lesson.coding_ids and _shape(source) == _solutions(lesson)[exercise]
     ]
 
 

@@ -7,11 +7,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from autograder.checking.verdict import Verdict
-from autograder.classroom.folder import Classroom, label
+from autograder.classroom.folder import label
 from autograder.classroom.pages.copying import published_answers
 from autograder.classroom.pages.html import templates
-from autograder.classroom.records import StudentRecord, records
+from autograder.classroom.term.grades import StudentGrade, require_work, student_grades
+from autograder.classroom.term.opening import Term
+from autograder.classroom.term.remarks import remarks_on
 from autograder.course import Lesson
+from autograder.manifest import QUESTIONS
 from autograder.notebooks.files import write_whole
 from autograder.reporting.wording import STATUS_WORDS
 
@@ -41,6 +44,14 @@ class Line:
     notes: list[str]
 
 
+@dataclass(frozen=True)
+class Mistake:
+    exercise: str
+    kind: str
+    summary: str = field(compare=False)
+    example: str = field(compare=False)  # what the first student to make it was told
+
+
 @dataclass
 class Overview:
     lessons: Sequence[Lesson]
@@ -48,23 +59,26 @@ class Overview:
     scores: list[float] = field(default_factory=list)
     passes: int = 0
     tallies: dict[str, Tally] = field(default_factory=dict)
-    mistakes: Counter[tuple[str, str]] = field(default_factory=Counter)  # exercise, and what
-    examples: dict[tuple[str, str], str] = field(default_factory=dict)
+    mistakes: Counter[Mistake] = field(default_factory=Counter)
 
-    def add(self, record: StudentRecord) -> None:
-        report, published, notes = record.report, [], []
-        for standing in record.standings:
-            graded = standing.graded
-            said = [*graded.repairs, standing.problem * (standing.state != "missing")]
-            notes += [f"{graded.lesson.number}: {note}" for note in said if note]
-            if standing.state in ("graded", "not_graded"):
-                published += published_answers(graded)
-                for verdict in graded.verdicts:
-                    self._count(verdict, graded.lesson, verdict.id in published)
-        if report.total is not None and not record.missing:
-            self.scores.append(report.total)
+    def add(self, grade: StudentGrade) -> None:
+        report, published, notes = grade.report, list[str](), list[str]()
+        for lesson in grade.lessons:
+            notes += remarks_on(lesson)
+            notes += [f"{lesson.lesson.number}: {repair}" for repair in lesson.graded.repairs]
+            if lesson.counted and lesson.state in ("graded", "not_graded"):
+                result = lesson.counted.result
+                published += published_answers(lesson.lesson, result.answers)
+                for verdict, automatic in zip(lesson.graded.verdicts, result.verdicts, strict=True):
+                    self._count(verdict, lesson.lesson, verdict.id in published)
+                    if verdict.status != "passed":  # what the instructor wrote is no mistake
+                        self.mistakes.update(_mistakes(automatic))
+        has_score = any(lesson.state == "graded" for lesson in grade.lessons)
+        score = report.total if has_score else grade.score
+        if score is not None and grade.status != "missing":
+            self.scores.append(score)
             self.passes += report.score.passed
-        about = record.student, record.name, report.total, record.status, report.late_penalty
+        about = grade.student, grade.name, score, grade.status, report.late_penalty
         self.lines.append(Line(*about, published, notes))
 
     def _count(self, verdict: Verdict, lesson: Lesson, is_published: bool) -> None:
@@ -75,30 +89,28 @@ class Overview:
         tally.passed += verdict.status == "passed"
         tally.share += verdict.points / verdict.max_points
         tally.published += is_published
-        for what, example in _mistakes(verdict):
-            self.mistakes[verdict.id, what] += 1
-            self.examples.setdefault((verdict.id, what), example)
 
 
-def _mistakes(verdict: Verdict) -> Iterator[tuple[str, str]]:
+def _mistakes(verdict: Verdict) -> Iterator[Mistake]:
     """One a student: the first broken rule is the most basic, and often breaks the rest."""
-    if verdict.status in ("passed", "not_attempted"):
+    if verdict.status in ("passed", "not_attempted", "not_graded"):
         return
     broken = next((rule for rule in verdict.rules if not rule.held), None)
     if broken is None:
-        yield STATUS_WORDS[verdict.status], verdict.message
-    elif verdict.part == "concept":
-        answer, _, why = broken.message.partition(". ")
-        yield answer.replace("You answered", "answered"), why
+        yield Mistake(verdict.id, verdict.status, STATUS_WORDS[verdict.status], verdict.message)
+    elif verdict.part == QUESTIONS:  # the same wrong answer gets the same message
+        yield Mistake(verdict.id, broken.message, "a wrong answer", broken.message)
     else:
-        yield f"broke “{broken.name}”", broken.message.partition(" Replay it with")[0]
+        yield Mistake(
+            verdict.id, broken.id or broken.name, f"broke “{broken.name}”", broken.message
+        )
 
 
-def write_overview(classroom: Classroom, chosen: Sequence[Lesson]) -> Path:
-    lessons = classroom.assigned(chosen or classroom.begun())
-    overview = Overview(lessons)
-    for record in records(classroom, lessons):
-        overview.add(record)
+def write_overview(term: Term, lessons: Sequence[Lesson]) -> Path:
+    require_work(term, lessons)
+    classroom, overview = term.classroom, Overview(lessons)
+    for grade in student_grades(term, lessons):
+        overview.add(grade)
     page = templates.get_template("overview.html").render(
         overview=overview,
         classroom=classroom.root.name,

@@ -38,12 +38,15 @@ class Choices:
     timezone: str | None = None
     late_penalty: float | None = None
     install: str | None = None
+    attempt: str | None = None
 
     def applied_to(self, course: Course, saved: Settings | None) -> Settings:
         values: dict[str, Any] = (
             dict(saved)
             if saved
             else {
+                "format": 2,
+                "attempt": "best",
                 "lessons": _names(course.lessons),
                 "timezone": get_localzone_name() or "UTC",
             }
@@ -56,6 +59,7 @@ class Choices:
             "timezone": self.timezone,
             "late_penalty": self.late_penalty,
             "install": self.install,
+            "attempt": self.attempt,
         }
         try:
             settings = Settings.model_validate(

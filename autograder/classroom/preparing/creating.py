@@ -13,18 +13,20 @@ from nbgrader.preprocessors import SaveCells
 from sqlalchemy import NullPool, create_engine
 
 from autograder.building.lessons import learner_notebook
+from autograder.classroom.backups import back_up
 from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom
-from autograder.classroom.lms.roster import ROSTER_FILE
 from autograder.classroom.preparing.choices import Choices
 from autograder.classroom.preparing.handouts import source_notebook, stamp
 from autograder.classroom.preparing.wheel import package_files, wheel_bytes, wheel_name
-from autograder.classroom.shelf import shelve
+from autograder.classroom.settings import Settings
+from autograder.classroom.term.opening import open_classroom
+from autograder.classroom.term.roster import ROSTER_FILE
 from autograder.course import Lesson, current_course
 from autograder.errors import BadInput
 from autograder.notebooks.files import notebook_text, read_notebook, write_whole
 
 CONFIG_FILE = "nbgrader_config.py"
-_STUDENTS_FOLDERS = ("submitted/", "autograded/", "feedback/", "exports/", "replaced/")
+_STUDENTS_FOLDERS = ("attempts/", "submitted/", "autograded/", "feedback/", "exports/", "replaced/")
 _CONFIG = """
 from autograder.classroom.preparing.stock import configure
 
@@ -35,7 +37,14 @@ configure(get_config())
 
 def create_course(root: Path, choices: Choices) -> tuple[Classroom, list[str]]:
     """Gives the course, and a note on each file that was set aside."""
-    saved = Classroom.open(root).settings if (root / SETTINGS_FILE).exists() else None
+    if not (root / SETTINGS_FILE).exists():
+        return _set_up(root, choices, None)
+    _create_secret(root / SECRET_FILE)
+    with open_classroom(root, to_change=True) as saved:
+        return _set_up(root, choices, saved.settings)
+
+
+def _set_up(root: Path, choices: Choices, saved: Settings | None) -> tuple[Classroom, list[str]]:
     classroom = Classroom(root.resolve(), choices.applied_to(current_course(), saved))
     root.mkdir(parents=True, exist_ok=True)
     _create_secret(root / SECRET_FILE)
@@ -98,7 +107,7 @@ def _prepare(classroom: Classroom, lesson: Lesson, *, recorded: bool) -> list[st
     for path, notebook in zip(paths, (source, release), strict=True):
         if path in stale:
             if path.exists():
-                notes.append(f"Renewed {path}. The old one is {shelve(classroom, path)}.")
+                notes.append(f"Renewed {path}. The old one is {back_up(classroom, path)}.")
             write_whole(path, notebook_text(notebook))
     return notes
 

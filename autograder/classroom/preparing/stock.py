@@ -12,8 +12,7 @@ from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
 from traitlets.config import Config
 
 from autograder.building.lessons import ClearAnswers
-from autograder.classroom.grading.submissions import RESULT_FILE
-from autograder.classroom.lateness import RECEIPT_FILE
+from autograder.classroom.term.migration import RECEIPT_FILE, RESULT_FILE
 from autograder.course import Lesson, current_course
 from autograder.notebooks.cells import check_id
 from autograder.notebooks.repair import repair

@@ -20,10 +20,8 @@ def test_the_guide_works_as_written(tmp_path, monkeypatch):
         "santosobudi_2_8_a.ipynb": lms.mistaken(),
     }
     lms.write_zip(Path("submissions.zip"), canvas)
-    maya = "Maya Putri", "maya@example.org", "Monday, 1 March 2027, 9:15 AM"
-    lms.write_csv(Path("worksheet.csv"), lms.moodle_rows({31: maya}))
-    lms.write_zip(Path("moodle.zip"), {lms.moodle_name(maya[0], 31): solved(lms.BUFFER)})
     fourth = save(solved(COURSE.lesson("4")), Path("handed-in/s1_04_truncation.ipynb"))
+    save(solved(lms.WINDOW), Path("handed-in/mputri.ipynb"))
     Path("by-email.ipynb").write_bytes(fourth.read_bytes())
 
     guide = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
@@ -36,6 +34,5 @@ def test_the_guide_works_as_written(tmp_path, monkeypatch):
         assert Path(promised).exists(), promised
     exports = Path("course/exports")
     assert lms.read_csv(exports / "canvas-03.csv")[3][6] == "20.00"
-    assert lms.read_csv(exports / "moodle-02.csv")[1][4] == "50.00"
-    budi, maya = lms.read_csv(exports / "scores-02-04.csv")[1:]
+    budi, maya, _ = lms.read_csv(exports / "scores-03-04.csv")[1:]
     assert (maya[0], maya[3], budi[4]) == ("maya-putri", "100", "no")

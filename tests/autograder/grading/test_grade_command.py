@@ -104,7 +104,5 @@ def test_an_unusable_file_gets_one_line(cause, tmp_path):
 def test_a_folder_that_cannot_be_scored_says_why(tmp_path):
     assert "holds no Memory Lab lesson" in grade(tmp_path).stderr
     save(solved(LESSON), tmp_path / "first.ipynb")
-    save(solved(LESSON), tmp_path / "second.ipynb")
-    assert "are all lesson 02" in grade(tmp_path).stderr
     (tmp_path / "03_window.ipynb").write_text("{")
     assert "03_window.ipynb is not a notebook" in grade(tmp_path).stderr

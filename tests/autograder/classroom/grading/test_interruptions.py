@@ -9,8 +9,15 @@ import pytest
 
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import run
-from autograder.classroom.grading.results import standings
-from support.classes import grade, gradebook_rows, hand_in, needs_sandbox, new_course, start_grading
+from support.classes import (
+    grade,
+    gradebook_rows,
+    hand_in,
+    needs_sandbox,
+    new_course,
+    start_grading,
+    states,
+)
 from support.course import COURSE
 from support.notebooks import solutions, solved
 from support.waiting import all_gone, eventually
@@ -48,7 +55,7 @@ def course(undisturbed, tmp_path):
 
 
 def saved(course):
-    return len(list(course.root.glob("autograded/*/*/result.json")))
+    return len(list(course.root.glob("attempts/*/*/*/result.json")))
 
 
 def descendants(command, mentioning=""):
@@ -77,15 +84,14 @@ def test_a_killed_sandbox_or_grading_process_is_never_a_zero(
 ):
     victims, save = {2: "isolation.confinement", 5: "spawn_main"}, run._save
 
-    def save_and_kill(marked, book):
-        save(marked, book)
+    def save_and_kill(*arguments):
+        save(*arguments)
         if victim := victims.pop(saved(course), None):
             descendants(psutil.Process(), victim)[0].kill()
 
     monkeypatch.setattr(run, "_save", save_and_kill)
     assert grade(course).exit_code == 1
-    states = sorted(own[0].state for _, own in standings(course))
-    assert states == ["graded"] * (STUDENTS - 1) + ["not_graded"]
+    assert sorted(states(course).values()) == ["graded"] * (STUDENTS - 1) + ["not_graded"]
     with in_process():
         assert grade(course).exit_code == 0
     assert gradebook_rows(course) == undisturbed[1]

@@ -8,17 +8,17 @@ import pytest
 from filelock import FileLock
 
 from autograder.classroom.folder import Classroom
-from autograder.classroom.grading import fingerprints, run
-from autograder.classroom.grading.gradebook import Book
-from autograder.classroom.grading.results import standings
-from autograder.classroom.grading.seeds import seeds_for
-from autograder.classroom.grading.submissions import Result
+from autograder.classroom.grading import run
+from autograder.classroom.term import fingerprints, showing
+from autograder.classroom.term.gradebook import Gradebook
+from autograder.classroom.term.results import seeds_for
+from autograder.classroom.term.submission import History
 from autograder.course import Lesson
 from autograder.running import replay
 from support import lms
-from support.classes import grade, gradebook_rows, hand_in, new_course
+from support.classes import grade, gradebook_rows, hand_in, new_course, states
 from support.course import COURSE
-from support.notebooks import save, solutions, solved
+from support.notebooks import code_cell, position, save, solutions, solved
 
 LESSON = COURSE.lesson("03")
 BUFFER = solutions(LESSON)["window_memory"].replace("maxlen=max_turns", "")
@@ -46,10 +46,6 @@ def graded(in_process):
         yield students
 
 
-def standing(course, student):
-    return dict(standings(course))[student][0]
-
-
 def enter(course, student, exercise, comment=None, **columns):
     """As formgrader does."""
     with course.gradebook() as gradebook:
@@ -60,10 +56,10 @@ def enter(course, student, exercise, comment=None, **columns):
         gradebook.db.commit()
 
 
-def test_standings_before_and_after_grading(course):
-    assert [own[0].state for _, own in standings(course)] == ["missing", "ungraded", "ungraded"]
+def test_states_before_and_after_grading(course):
+    assert [*states(course).values()] == ["missing", "ungraded", "ungraded"]
     students = grade(course).students
-    assert [own[0].state for _, own in standings(course)] == ["missing", "graded", "graded"]
+    assert [*states(course).values()] == ["missing", "graded", "graded"]
     assert students["absent"]["score"] == 0 < students["budi"]["score"] < students["maya"]["score"]
     with course.gradebook() as gradebook:
         assert (
@@ -88,10 +84,10 @@ def test_a_notebook_placed_by_hand_is_graded_under_any_name(course):
     result = grade(course)
     assert {result.students[student]["score"] for student in [*names, "zip"]} == {100}
     [note] = result.students["two"]["repairs"][LESSON.name]
-    assert note == "graded the file called v1.ipynb, and not 03_window.ipynb"
+    assert note == "The file called v1.ipynb was graded, and not 03_window.ipynb."
     assert "Not graded: submitted/lost/a.ipynb belongs in" in result.stderr
     hand_in(course, "deep", LESSON, LESSON.master, names["deep"])
-    assert standing(course, "deep").blank
+    assert states(course)["deep"] == "ungraded"
 
 
 def test_in_mid_term_each_lessons_own_score_is_printed(course):
@@ -106,21 +102,28 @@ def test_only_changed_work_is_graded_again(course, graded):
     assert (grade(course).students, graded) == (first, [])
     assert (grade(course, "--force").students, graded) == (first, ["budi", "maya"])
     hand_in(course, "budi", LESSON, solved(LESSON))
-    assert standing(course, "budi").blank
+    assert states(course)["budi"] == "ungraded"
     assert (grade(course).students["budi"]["score"], graded) == (100, ["budi"])
 
 
-def test_a_changed_check_secret_or_gradebook_regrades(course, template, graded, monkeypatch):
+def test_a_changed_check_or_secret_regrades(course, graded, monkeypatch):
     changes = [
         lambda: monkeypatch.setattr(fingerprints, "of_checks", lambda lesson: "another"),
         lambda: (course.root / "secret.key").write_text("another"),
-        lambda: shutil.copy(template.gradebook_path, course.gradebook_path),
     ]
     grade(course)
     for change in changes:
         change()
         grade(course)
         assert graded == ["budi", "maya"]
+
+
+def test_a_lost_gradebook_is_filled_again_without_running_anything(course, template, graded):
+    grade(course)
+    expected = gradebook_rows(course)
+    shutil.copy(template.gradebook_path, course.gradebook_path)
+    grade(course)
+    assert (gradebook_rows(course), graded) == (expected, [])
 
 
 def test_work_graded_without_isolation_is_graded_again_with_it(course, graded):
@@ -133,7 +136,9 @@ def test_marks_and_comments_survive_a_regrade(course):
     grade(course)
     enter(course, "budi", "window_memory", "Nearly.", manual_score=3)
     enter(course, "maya", "window_memory", manual_score=0, extra_credit=0.5)
-    hand_in(course, "budi", LESSON, solved(LESSON, window_memory="pass"))
+    changed = solved(LESSON, window_memory=BUFFER)
+    changed["cells"].insert(position(changed, "window_memory"), code_cell("deque = None"))
+    hand_in(course, "budi", LESSON, changed)
     students = grade(course, "--force").students
     assert students["budi"]["score"] == 100
     assert "Nearly." in students["budi"]["exercises"]["window_memory"]["feedback"]
@@ -152,7 +157,7 @@ def test_work_that_has_vanished_is_no_zero_until_it_is_withdrawn(course):
     shutil.rmtree(course.submitted("maya", LESSON))
     assert grade(course).students["maya"]["score"] is None
     shutil.rmtree(course.autograded("maya", LESSON))
-    assert standing(course, "maya").state == "missing"
+    assert states(course)["maya"] == "missing"
 
 
 def test_a_missing_server_leaves_a_blank_until_it_is_there(course, monkeypatch):
@@ -182,29 +187,35 @@ def test_a_bug_in_a_check_is_no_zero(course, monkeypatch):
     assert "ZeroDivisionError" in result.stderr
 
 
-@pytest.mark.parametrize("failing_step", range(5))
-def test_a_save_that_stops_at_any_step_is_redone(course, monkeypatch, failing_step):
+@pytest.mark.parametrize("failing_step", range(8))
+def test_a_save_that_stops_at_any_step_is_redone_and_moves_no_mark(
+    course, monkeypatch, failing_step
+):
+    lms.run("init", course.root, "--attempt=latest")
     grade(course)
-    expected, steps = gradebook_rows(course), iter(range(99))
+    enter(course, "budi", "window_memory", "Nearly.", manual_score=1)
+    steps = iter(range(99))
 
     def failing(step):
-        def attempt(*arguments):
+        def attempt(*arguments, **options):
             if next(steps) == failing_step:
                 raise OSError(errno.ENOSPC, "No space left on device")
-            step(*arguments)
+            step(*arguments, **options)
 
         return attempt
 
     hand_in(course, "budi", LESSON, solved(LESSON))
     with monkeypatch.context() as full:
-        for owner, name in ((run, "write_whole"), (Book, "record"), (Book, "commit")):
+        writers = [(run, "write_whole"), (showing, "write_whole"), (History, "save")]
+        for owner, name in [*writers, (Gradebook, "record"), (Gradebook, "commit")]:
             full.setattr(owner, name, failing(getattr(owner, name)))
         result = grade(course)
-    assert (result.exit_code, standing(course, "budi").blank) == (2, True)
-    assert "No space left" in result.stderr
+    assert (result.exit_code, "No space left" in result.stderr) == (2, True)
+    assert grade(course).students["budi"]["score"] == 100
+    assert "Nearly." not in str(gradebook_rows(course))
     hand_in(course, "budi", LESSON, solved(LESSON, window_memory=BUFFER))
-    grade(course)
-    assert gradebook_rows(course) == expected
+    assert grade(course).students["budi"]["exercises"]["window_memory"]["points"] == 1
+    assert "Nearly." in str(gradebook_rows(course))
 
 
 def test_two_commands_cannot_grade_one_course_at_once(course):
@@ -217,10 +228,3 @@ def test_hidden_seeds_differ_by_course_student_and_lesson_and_never_change():
     others = [("t", "maya", three), ("s", "budi", three), ("s", "maya", four)]
     assert seeds_for("s", "maya", three) == (0, 177732000)
     assert len({177732000, *(seeds_for(*other)[1] for other in others)}) == 4
-
-
-def test_the_first_format_of_result_still_opens():
-    stored = """{"format": 1, "basis": {"submission": "a", "checks": "b", "seeds": [0, 7]},
-        "isolated": true, "repairs": [], "unreadable": "", "verdicts": [{"id": "q", "title": "Q",
-        "part": "concept", "status": "passed", "points": 1, "max_points": 1}]}"""
-    assert Result.model_validate_json(stored).verdicts[0].points == 1

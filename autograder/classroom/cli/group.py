@@ -1,0 +1,107 @@
+"""The group of commands, with those that set a course up and write its pages."""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from autograder.classroom.cli.grade import grade
+from autograder.classroom.cli.shared import COURSE, opened, over, say_who
+from autograder.classroom.cli.students import extend, students
+from autograder.classroom.cli.transfer import collect, export
+
+
+@click.group("class")
+def commands() -> None:
+    """Run a class: from the LMS's download to a grade file that it accepts."""
+
+
+for command in (collect, grade, export, extend, students):
+    commands.add_command(command)
+
+
+@commands.command()
+@COURSE
+@click.option("--lessons", metavar="LIST", help="Such as 3 or 1-4,7. Default: all.")
+@click.option("--weights", metavar="LIST", help="One for each part of the score, such as 40,35,25.")
+@click.option(
+    "--due",
+    multiple=True,
+    metavar="[LIST=]DATE",
+    help="Such as 3=2027-03-01, 1-4=2027-03-01T17:00 or 3=none. May be repeated.",
+)
+@click.option("--timezone", help="In which your LMS shows times. Default: this machine's.")
+@click.option(
+    "--late-penalty", type=float, metavar="PERCENT", help="For each day begun. Default: none."
+)
+@click.option("--install", metavar="COMMAND", help="How students install the course.")
+@click.option(
+    "--attempt",
+    type=click.Choice(["best", "latest"]),
+    help="Which attempt counts, after any late penalty. Default: best.",
+)
+def init(folder: Path, **options: Any) -> None:
+    """Make an nbgrader course with handouts, or change its settings. Nothing is lost."""
+    from autograder.classroom.preparing.choices import Choices
+    from autograder.classroom.preparing.creating import create_course
+
+    classroom, notes = create_course(folder, Choices(**options))
+    for note in notes:
+        click.echo(note)
+    for lesson in classroom.lessons:
+        due = classroom.settings.due.get(lesson.name)
+        when = f", due {classroom.settings.shown(due)}" if due else ""
+        click.echo(f"{lesson.number} {lesson.title}{when}")
+    click.echo(f"Give students what is in {folder / 'release'}, and keep the rest private.")
+
+
+@commands.command()
+@COURSE
+@click.option(
+    "--lessons",
+    metavar="LIST",
+    help="What the LMS's assignment covers, such as 3, 1-4 or all. Needed only when in doubt.",
+)
+def feedback(folder: Path, lessons: str | None) -> None:
+    """Write a page for each student, and a zip of those whose work came from Canvas or Moodle."""
+    from autograder.classroom.pages.feedback import write_feedback
+    from autograder.classroom.scope import lessons_of_assignment
+
+    with opened(folder, lessons) as (term, chosen):
+        covered = lessons_of_assignment(term, chosen)
+        done = write_feedback(term, covered)
+    click.echo(f"Pages in {term.classroom.root / 'feedback'}: {done.pages}. {over(covered)}")
+    if done.packed:
+        click.echo(f"Upload {done.upload} to the LMS. It holds {done.packed} of them.")
+    if done.for_the_exchange:
+        click.echo("Send them through the exchange with `nbgrader release_feedback`.")
+    say_who("Left out until `autograder class grade` has graded them", done.blank)
+    sys.exit(1 if done.blank else 0)
+
+
+@commands.command()
+@COURSE
+@click.option("--lessons", metavar="LIST", help="Default: those that anyone has handed in.")
+def report(folder: Path, lessons: str | None) -> None:
+    """Write one page on the class: scores, pass rates and the commonest mistakes."""
+    from autograder.classroom.pages.overview import write_overview
+
+    with opened(folder, lessons) as (term, chosen):
+        covered = term.classroom.assigned(chosen or term.classroom.so_far())
+        click.echo(f"Wrote {write_overview(term, covered)}. {over(covered)}")
+
+
+@commands.command()
+@COURSE
+@click.option(
+    "--lessons", metavar="LIST", help="What the assignment covers. Default: all assigned."
+)
+def gradescope(folder: Path, lessons: str | None) -> None:
+    """Make the autograder zip for one Gradescope assignment, worth 100 points."""
+    from autograder.classroom.gradescope.bundle import write_bundle
+
+    with opened(folder, lessons) as (term, chosen):
+        covered = term.classroom.assigned(chosen)
+        click.echo(f"Wrote {write_bundle(term.classroom, covered)}. {over(covered)}")
+    click.echo("It holds the course's secret, so give it to Gradescope alone.")

@@ -1,0 +1,1 @@
+"""`class collect`: from an LMS's download to each student's attempts."""

@@ -1,0 +1,1 @@
+"""A term: its students, their attempts and deadlines, and the grades that follow from them."""
