@@ -3,6 +3,7 @@
 from random import Random
 
 from autograder.checking.exercise import Given
+from solutions.shared.awkward import PAST_A_THOUSAND
 
 STEPS = ("cart", "address", "payment", "done")
 EMPTY_PROFILE = {"name": None, "phone": None, "address": None}
@@ -20,3 +21,8 @@ def full_state(random: Random, step: str) -> Given:
         },
         "cart": [{"sku": sku, "quantity": random.randint(2, 19)} for sku in skus],
     }
+
+
+def long_cart() -> list[Given]:
+    """Every legal quantity, in more items than any round limit allows."""
+    return [{"sku": f"s{n}", "quantity": 1 + n % 20} for n in range(PAST_A_THOUSAND)]

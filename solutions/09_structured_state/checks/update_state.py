@@ -1,215 +1,241 @@
 """Lesson 09: saving a change without losing somebody else's."""
 
-import json
-import sqlite3
-from collections.abc import Callable
-from contextlib import closing
-from functools import partial
 from random import Random
-from typing import Any
+from typing import Any, TypedDict
 
-from autograder.checking.driving import brief, snapshot
-from autograder.checking.exercise import Case, Exercise, Given, rule
-from solutions.shared.stores.probes.on_sqlite import SQLiteProbe
+from autograder.checking.driving import brief
+from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
+from autograder.checking.sequences import sequence_case
+from autograder.language import N_, _
+from solutions.shared import awkward
+from solutions.shared.mismatch import mismatch
 
-CONFLICTS = 12  # past the usual limits on retries: 3, 5 and 10
-_TABLE = (
-    "CREATE TABLE states (user_id TEXT PRIMARY KEY, version INTEGER NOT NULL, body TEXT NOT NULL)"
-)
-_BYSTANDER = {"version": 1, "state": {"name": "Budi"}}
+from ._saving import Call, Row, Step, changed, run_conflicts, run_races, run_steps
 
-
-class _Refused(ValueError):
-    """What a change raises when the new state would be invalid."""
-
-
-def _setting(**fields: object) -> Callable[[Given], Given]:
-    """A change that edits the state in place, as a change may."""
-
-    def change(state: Given) -> Given:
-        state.update(fields)
-        return state
-
-    return change
-
-
-class _Bench:
-    """Each public method is one script, named by a case."""
-
-    def __init__(self, answer: Any, probe: SQLiteProbe, user_id: str) -> None:
-        self._answer, self._probe, self._user_id = answer, probe, user_id
-        self._db = probe.connect(probe.address)
-        self._db.execute(_TABLE)
-        self._put("budi", **_BYSTANDER)
-
-    def saving(self, name: str) -> Given:
-        changes: list[Callable[[Given], Given]] = [
-            lambda state: {"name": name, "began_with": snapshot(state)},
-            lambda state: {"name": state["name"], "step": "cart"},
-            lambda state: state,
-            lambda state: {},
-        ]
-        returned, rows = [], []
-        for change in changes:
-            returned.append(self._update(change))
-            rows.append(self._row())
-        return {"returned": returned, "rows": rows, "bystander": self._row("budi")}
-
-    def refusal(self, start: Given | None) -> Given:
-        def change(state: Given) -> Given:
-            state["step"] = "payment"
-            raise _Refused("the cart is empty")
-
-        self._start_from(start)
-        raised = False
-        try:
-            self._update(change)
-        except _Refused:
-            raised = True
-        self._probe.insist_on_commit("update_state")
-        return {"raised": raised, "row": self._row()}
-
-    def race(self, start: Given | None) -> list[Given | None]:
-        other_db = self._probe.connect(self._probe.address)
-        self._update(_setting())  # an answer that never commits is told so, and not left waiting
-        rows = []
-        for race in self._probe.races():
-            self._start_from(start)
-            race.run(
-                partial(self._answer, self._db, self._user_id, _setting(address="Bogor")),
-                partial(self._answer, other_db, self._user_id, _setting(phone="0812")),
-            )
-            self._probe.insist_on_commit("update_state")
-            rows.append(self._row())
-        return rows
-
-    def busy(self) -> Given:
-        rival = {"saves": 0}
-
-        def change(state: Given) -> Given:
-            if rival["saves"] < CONFLICTS and not self._probe.holds_locks():
-                rival["saves"] += 1
-                self._put(self._user_id, 1 + rival["saves"], rival)
-            return state | {"address": "Bogor"}
-
-        self._start_from(rival)
-        return {"returned": self._update(change), "row": self._row(), "rival": rival}
-
-    def _update(self, change: Callable[[Given], Given]) -> Any:
-        returned = snapshot(self._answer(self._db, self._user_id, change))
-        self._probe.insist_on_commit("update_state")
-        return returned
-
-    def _start_from(self, state: Given | None) -> None:
-        self._sql("DELETE FROM states WHERE user_id = ?", self._user_id)
-        if state is not None:
-            self._put(self._user_id, 1, state)
-
-    def _put(self, user_id: str, version: Any, state: Any) -> None:
-        self._sql("REPLACE INTO states VALUES (?, ?, ?)", user_id, version, json.dumps(state))
-
-    def _row(self, user_id: str | None = None) -> Given | None:
-        query = "SELECT version, body FROM states WHERE user_id = ?"
-        rows = self._sql(query, user_id or self._user_id)
-        return {"version": rows[0][0], "state": json.loads(rows[0][1])} if rows else None
-
-    def _sql(self, statement: str, *values: object) -> list[Any]:
-        """On a connection of our own, which sees only what has been committed."""
-        with closing(sqlite3.connect(self._probe.address)) as db, db:
-            return db.execute(statement, values).fetchall()
-
-
-def cases(random: Random) -> list[Case]:
-    name = random.choice(["Maya", "Maya Putri", "M. Putri"])
-    starts = {"Maya has a saved state.": {"step": "cart"}, "Maya has no row yet.": None}
-    awkward = {"script": "saving", "user_id": "o'brien", "name": "O'Brien\"); --\0"}
-    return [
-        Case("saving", "Maya's state is saved four times.", {"script": "saving", "name": name}),
-        Case("saving", "The state of `o'brien` is saved.", awkward),
-        *(
-            Case(script, f"{situation} {event}", {"script": script, "start": start})
-            for script, event in (
-                ("refusal", "`change` raises ValueError."),
-                ("race", "One worker sets her address while another sets her phone."),
-            )
-            for situation, start in starts.items()
-        ),
-        Case("busy", f"Another worker saves first, {CONFLICTS} times running.", {"script": "busy"}),
-    ]
-
-
-def drive(answer: Any, script: str, user_id: str = "maya", **given: Any) -> Any:
-    with SQLiteProbe({}) as probe:
-        return getattr(_Bench(answer, probe, user_id), script)(**given)
-
-
-@rule("saves and returns", "saving", if_crash="Are the values passed as `?` parameters?")
-def saves(given: Given, seen: Any) -> str | None:
-    second = {"name": given["name"], "step": "cart"}
-    states = [{"name": given["name"], "began_with": {}}, second, second, {}]
-    for version, state in enumerate(states, start=1):
-        row, returned = seen["rows"][version - 1], seen["returned"][version - 1]
-        if row is None:
-            return "No row was saved. A user with none starts from `{}`, and needs an INSERT."
-        if row["state"] != state:
-            return (
-                f"Save {version} stored {brief(row['state'])}; expected {brief(state)}. "
-                "Store exactly what `change` returns, given the saved state or else `{}`."
-            )
-        if row["version"] != version:
-            return (
-                f"After save {version} the version is {row['version']}. Each save adds 1, "
-                "even one that changes nothing."
-            )
-        if returned != state:
-            return f"Save {version} returned {brief(returned)}. Return the state that was saved."
-    if seen["bystander"] != _BYSTANDER:
-        return "Budi's row changed too. Does the UPDATE say whose row it means?"
-    return None
-
-
-@rule("a refused change saves nothing", "refusal", guard=True)
-def refusal_saves_nothing(given: Given, seen: Any) -> str | None:
-    if not seen["raised"]:
-        return "The error never reached the caller, who will think it saved. Let it through."
-    if seen["row"] != (given["start"] and {"version": 1, "state": given["start"]}):
-        return f"Her row changed to {brief(seen['row'])}. Write only after `change` has returned."
-    return None
-
-
-_READ_AGAIN = (
+# The second is past 1,000, and low enough for a delay of `0.001 * 2**tries` to be a float.
+CONFLICTS = (12, 1_010)
+_STEPS_DESCRIBED = 6
+_READ_AGAIN = N_(
     "Both read the same version, so only one may save it. The other must notice, "
     "read again and apply `change` to the new state."
 )
 
 
-@rule(
-    "no lost update", "race", if_crash=f"A first INSERT can conflict too. {_READ_AGAIN}", weight=3
-)
-def no_lost_update(given: Given, seen: Any) -> str | None:
-    state = (given["start"] or {}) | {"address": "Bogor", "phone": "0812"}
-    for row in seen:
-        if row and row["state"].keys() > state.keys():
-            return (
-                f"The saved state is {brief(row['state'])}, with keys from an earlier call. "
-                "`change` may edit what it is given, so does each call get a new `{}`?"
+class Seen(TypedDict):
+    calls: list[Call]  # one for each step, race or run of conflicts
+    table: dict[str, Row]  # at the end of a sequence of steps
+
+
+def _step(does: str, user: str = "maya", fields: Given | None = None, worker: int = 0) -> Step:
+    return {"does": does, "user": user, "fields": fields or {}, "worker": worker}
+
+
+def _describe(steps: list[Step]) -> str:
+    if (count := len(steps)) > _STEPS_DESCRIBED:
+        return _(t"There are {count} saves, for several users.")
+    return " ".join(f"({n}) {_describe_step(step)}" for n, step in enumerate(steps, 1))
+
+
+def _describe_step(step: Step) -> str:
+    user, fields = _quoted(step["user"]), brief(step["fields"])
+    match step["does"]:
+        case "set":
+            return _(t"For {user}, `change` sets `{fields}`.")
+        case "keep":
+            return _(t"For {user}, `change` changes nothing.")
+        case "replace":
+            return _(t"For {user}, `change` returns `{fields}`.")
+        case "outside":
+            return _(t"Another program saves `{fields}` for {user}.")
+    error = step["does"]
+    return _(t"For {user}, `change` raises {error}.")
+
+
+def _quoted(user: str) -> str:
+    return ascii(user if len(user) < 40 else f"{user[:15]}...{user[-15:]}")
+
+
+def cases(random: Random) -> list[Case]:
+    def sequence(kind: str, *steps: Step) -> Case:
+        return sequence_case(kind, list(steps), _describe, script="steps")
+
+    name = random.choice(["Maya", "Maya Putri", "M. Putri"])
+    saved = _step("outside", fields={"step": "cart"})
+    races = {
+        _("Maya has a saved state."): {"step": "cart"},
+        _("Maya has no row yet."): None,
+    }
+    race = _("One worker sets her address while another sets her phone.")
+    unchanged = _("Another worker saves first, twice, without changing the state.")
+    return [
+        sequence(
+            "saving",
+            _step("outside", "budi", {"name": "Budi"}),
+            _step("set", fields={"name": name, "phone": f"0812-{random.randint(1000, 9999)}"}),
+            _step("replace", fields={"name": name, "step": "cart"}),
+            _step("keep"),
+            _step("replace"),
+            _step("set", fields={"name": name}),
+        ),
+        sequence("saving", *_mixed_steps(random)),
+        sequence("saving", *_awkward_states()),
+        sequence("saving", *_near_ids()),
+        *(
+            sequence("refusal", *before, _step(error))
+            for error in ("ValueError", "KeyError", "RuntimeError")
+            for before in ([saved], [])
+        ),
+        *(
+            Case("race", f"{situation} {race}", {"script": "races", "start": start})
+            for situation, start in races.items()
+        ),
+        *(
+            Case(
+                "busy",
+                _(t"Another worker saves first, {count:,} times running."),
+                {"script": "conflicts", "count": count, "same_state": False},
             )
-        if row is None or row["state"] != state:
-            saved = brief(row and row["state"])
-            return f"An update was lost: the saved state is {saved}. {_READ_AGAIN}"
-        if row["version"] != (version := 2 + bool(given["start"])):
-            return f"The version is {row['version']}; expected {version}. Each save adds 1."
+            for count in CONFLICTS
+        ),
+        Case("busy", unchanged, {"script": "conflicts", "count": 2, "same_state": True}),
+    ]
+
+
+def _mixed_steps(random: Random) -> list[Step]:
+    return [
+        _step(
+            random.choice(["set", "set", "set", "keep", "replace", "outside"]),
+            random.choice(["maya", "budi"]),
+            {random.choice(["name", "phone", "address"]): random.randint(1, 99)},
+            worker=random.randrange(2),
+        )
+        for _number in range(16)
+    ]
+
+
+def _awkward_states() -> list[Step]:
+    states: list[Given] = [
+        {"name": "O'Brien\"); --\0"},
+        {"address": None, "cart": [], "note": "", "paid": False, "bags": 0},
+        {"profile": {"phone": None}, "kg": 0.1 + 0.2, "version": 7, "user_id": "tom"},
+        {text.kind: text.value for text in awkward.TEXTS},
+        {"note": awkward.long_text(Random(0))},
+    ]
+    steps = [_step("set", "o'brien", states[0]), _step("set", "", states[0]), _step("keep", "")]
+    for place, state in enumerate(states):
+        steps += [_step("set", f"user{place}", state), _step("keep", f"user{place}")]
+    return [*steps, _step("set", "user1", states[2]), _step("keep", "user1")]
+
+
+def _near_ids() -> list[Step]:
+    users = [user for pair in awkward.NEAR_IDS for user in pair.value]
+    first = [_step("set", user, {"bags": n}) for n, user in enumerate(users)]
+    return first + [_step("keep", user) for user in users]
+
+
+def drive(answer: Any, script: str, **given: Any) -> Seen:
+    if script == "steps":
+        calls, table = run_steps(answer, **given)
+        return {"calls": calls, "table": table}
+    calls = run_races(answer, **given) if script == "races" else [run_conflicts(answer, **given)]
+    return {"calls": calls, "table": {}}
+
+
+@rule("saves and returns", "saving", if_crash="Are the values passed as `?` parameters?")
+def saves(given: Given, seen: Seen) -> Finding:
+    table: dict[str, Row] = {}
+    for number, (step, call) in enumerate(zip(given["steps"], seen["calls"], strict=False), 1):
+        before = table.get(step["user"], {"version": 0, "state": {}})
+        after: Row = {"version": before["version"] + 1, "state": changed(before["state"], step)}
+        table[step["user"]] = after
+        if step["does"] != "outside" and (fault := _wrong_save(call, before, after)):
+            return " ".join([_(t"Save {number} went wrong."), fault, *_near_id_notes(given, step)])
+    for user in sorted(table.keys() | seen["table"].keys()):
+        if table.get(user) != seen["table"].get(user):
+            user = _quoted(user)
+            return _(
+                t"A save for another user changed the row of {user} too. "
+                t"Does the UPDATE say whose row it means?"
+            )
+    return None
+
+
+def _wrong_save(call: Call, before: Row, after: Row) -> str | None:
+    row = call["row"]
+    for state in call["changed_from"]:
+        if difference := mismatch(state, before["state"], "state"):
+            advice = _("`change` must get this user's saved state, or a new `{}` if there is none.")
+            return f"{difference} {advice}"
+    if row is None:
+        return _(
+            "No row was saved under that exact id. A user with none starts from `{}`, "
+            "and needs an INSERT."
+        )
+    if difference := mismatch(row["state"], after["state"], "body"):
+        return difference + " " + _("Store exactly what `change` returns, even if that is `{}`.")
+    if difference := mismatch(row["version"], after["version"], "version"):
+        return difference + " " + _("Each save adds 1, even one that changes nothing.")
+    if difference := mismatch(call["returned"], after["state"], "result"):
+        return difference + " " + _("Return the state that was saved.")
+    return None
+
+
+def _near_id_notes(given: Given, step: Step) -> list[str]:
+    users = {other["user"] for other in given["steps"]}
+    pairs = [p for p in awkward.NEAR_IDS if step["user"] in p.value and users >= set(p.value)]
+    return [_(pair.about) for pair in pairs]
+
+
+@rule("a refused change saves nothing", "refusal", guard=True)
+def refusal_saves_nothing(given: Given, seen: Seen) -> Finding:
+    row: Row | None = None
+    for step, call in zip(given["steps"], seen["calls"], strict=False):
+        if step["does"] == "outside":
+            row = {"version": 1, "state": step["fields"]}
+        elif not call["raised"]:
+            return _("The error never reached the caller, who will think it saved. Let it through.")
+        elif call["row"] != row:
+            found = brief(call["row"])
+            return _(t"Her row changed to `{found}`. Write only after `change` has returned.")
+    return None
+
+
+@rule(
+    "no lost update",
+    "race",
+    if_crash="A first INSERT can conflict too. The worker that loses must notice, read again "
+    "and apply `change` to the new state.",
+    weight=3,
+)
+def no_lost_update(given: Given, seen: Seen) -> Finding:
+    state = (given["start"] or {}) | {"address": "Bogor", "phone": "0812"}
+    for call in seen["calls"]:
+        row = call["row"] or {"version": 0, "state": {}}
+        saved = brief(row["state"])
+        if isinstance(row["state"], dict) and row["state"].keys() > state.keys():
+            return _(
+                t"The saved state is `{saved}`, with keys from an earlier call. "
+                t"`change` may edit what it is given, so does each call get a new `{{}}`?"
+            )
+        if row["state"] != state:
+            return _(t"An update was lost: the saved state is `{saved}`.") + " " + _(_READ_AGAIN)
+        if difference := mismatch(row["version"], 2 + bool(given["start"]), "version"):
+            return difference + " " + _("Each save adds 1.")
     return None
 
 
 @rule("keeps trying", "busy", if_crash="A conflict is no error: go round again.")
-def keeps_trying(given: Given, seen: Any) -> str | None:
-    state = seen["rival"] | {"address": "Bogor"}
-    if not seen["row"]["state"] == seen["returned"] == state:
-        return (
-            f"It saved {brief(seen['row']['state'])} and returned {brief(seen['returned'])}; "
-            f"expected {brief(state)}. Go round again, from the read, until a save succeeds."
-        )
+def keeps_trying(given: Given, seen: Seen) -> Finding:
+    for call in seen["calls"]:
+        saves = call["conflicts"]
+        state = {"saves": 0 if given["same_state"] else saves, "address": "Bogor"}
+        row = call["row"] or {"version": 0, "state": None}
+        if difference := mismatch(row["state"], state, "body"):
+            return difference + " " + _("Go round again, from the read, until a save succeeds.")
+        if difference := mismatch(call["returned"], state, "result"):
+            return difference + " " + _("Return the state that was saved.")
+        if difference := mismatch(row["version"], saves + 2, "version"):
+            return difference + " " + _("Each save adds 1 to the newest version, whoever saved it.")
     return None
 
 

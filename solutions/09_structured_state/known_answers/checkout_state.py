@@ -37,6 +37,12 @@ RIGHT = {
         'raise ValueError("the cart is empty")',
         "assert False",
     ),
+    "a pattern, and spaces are no address": edit(
+        'Literal["cart", "address", "payment", "done"] = "cart"',
+        'str = Field("cart", pattern="^(cart|address|payment|done)$")',
+        "self.profile.address:",
+        '(self.profile.address or "").strip():',
+    ),
 }
 
 WRONG = {
@@ -64,4 +70,47 @@ WRONG = {
         edit(f"{FORBID}\n\n    sku", f"{FORBID[:-1]}, str_to_lower=True)\n    sku"),
         "V60-filters",
     ),
+    "any step may be empty": (edit('self.step != "cart" and', "False and"), "needs an item"),
+    "the state takes any key": (edit(f"[]\n\n    {FORBID}", "[]"), "`discount`"),
+    "at most a thousand items": (
+        edit("list[Item] = []", "list[Item] = Field([], max_length=1000)"),
+        "1,100 items",
+    ),
+    "a short code": (edit("sku: str", "sku: str = Field(max_length=255)"), "at most 255"),
+    "strips the code": (
+        edit(f"{FORBID}\n\n    sku", f"{FORBID[:-1]}, str_strip_whitespace=True)\n    sku"),
+        "as it is given",
+    ),
+    "a pattern with no end": (
+        edit(
+            'Literal["cart", "address", "payment", "done"] = "cart"',
+            'str = Field("cart", pattern="^(cart|address|payment|done)")',
+        ),
+        "'payments'",
+    ),
+    "checks only the fields that were given": (
+        edit("and not self.cart", 'and "cart" in self.model_fields_set and not self.cart'),
+        "`cart` is not given",
+    ),
+    "one cart for everyone": (
+        edit(
+            "class Item(",
+            "EMPTY = []\nclass Item(",
+            "list[Item] = []",
+            "list[Item] = Field(default_factory=lambda: EMPTY)",
+        ),
+        "share one `cart`",
+    ),
+}
+
+CLAUSES = {
+    "A string: the product's code": ("each field is checked", "tidies the code"),
+    "A whole number from 1 to 20": ("each field is checked", "a quantity of 0"),
+    '`"cart"`, `"address"`, `"payment"` or `"done"`': ("each field is checked", "any step"),
+    "A `Profile`": ("each field is checked", "a profile of None"),
+    "A list of `Item`": ("each field is checked", "at most a thousand items"),
+    "An empty one": ("valid states load", "no default cart"),
+    "refuse unknown keys": ("no unknown keys", "items take any key"),
+    "needs at least one item": ("each step has what it needs", "any step may be empty"),
+    "an address that is not empty": ("each step has what it needs", "an empty address"),
 }

@@ -28,6 +28,27 @@ RIGHT = {
             db.commit()
             return state if saved else update_state(db, user_id, change)
     """,
+    "waits longer after each conflict": edit(
+        "    while True:",
+        "    import itertools, time\n    for tries in itertools.count():\n"
+        "        if tries: time.sleep(min(0.5, 0.01 * 2**tries))",
+    ),
+    "reads again under the lock": """
+        def update_state(db, user_id, change):
+            def read():
+                return db.execute("SELECT * FROM states WHERE user_id = ?", [user_id]).fetchone()
+
+            while True:
+                row = read()
+                state = change(json.loads(row[2]) if row else {})
+                db.execute("BEGIN IMMEDIATE")
+                if read() == row:
+                    values = [user_id, row[1] + 1 if row else 1, json.dumps(state)]
+                    db.execute("REPLACE INTO states VALUES (?, ?, ?)", values)
+                    db.commit()
+                    return state
+                db.rollback()
+    """,
 }
 
 WRONG = {
@@ -50,7 +71,7 @@ WRONG = {
         "apply `change` to the new state",
     ),
     "the version stands still": (edit("version + 1", "version"), "Each save adds 1"),
-    "updates everyone": (edit("user_id = :user_id AND ", "", "== 1", ">= 1"), "Budi's row"),
+    "updates everyone": (edit("user_id = :user_id AND ", "", "== 1", ">= 1"), "the row of 'budi'"),
     "never commits": (edit("with db:", "if True:"), "transaction still open"),
     "swallows the error": (
         edit(CHANGE, f"try: {CHANGE}\n        except ValueError: return json.loads(body)"),
@@ -70,9 +91,63 @@ WRONG = {
         edit(CHANGE, f"{CHANGE}\n        if version and state == json.loads(body): return state"),
         "changes nothing",
     ),
-    "an empty state is no state": (edit(CHANGE, f"{CHANGE} or json.loads(body)"), "expected {}"),
+    "an empty state is no state": (
+        edit(CHANGE, f"{CHANGE} or json.loads(body)"),
+        "even if that is `{}`",
+    ),
     "one empty state for everyone": (
         edit("change(json.loads(body))", "change(json.loads(body) or vars(update_state))"),
         "a new `{}`",
     ),
+    "strips the id": (
+        edit("    while True:", "    user_id = user_id.strip()\n    while True:"),
+        "exact id",
+    ),
+    "reads with LIKE": (
+        edit("user_id = ?", "user_id LIKE ?", "while True:", "for _ in range(2000):"),
+        "only in a capital letter",
+    ),
+    "gives up after a thousand tries": (
+        edit("while True:", "for _ in range(1000):"),
+        "1,010 times running",
+    ),
+    "compares the body": (
+        edit(
+            "version = version + 1",
+            "version = :version + 1",
+            "AND version = :version",
+            "AND body = :old",
+            '"version": version,',
+            '"version": version, "old": body,',
+        ),
+        "whoever saved it",
+    ),
+    "merges the result in": (
+        edit("json.dumps(state)", "json.dumps(json.loads(body) | state)"),
+        "Store exactly what `change` returns",
+    ),
+    "drops what is None": (
+        edit("json.dumps(state)", "json.dumps({k: v for k, v in state.items() if v is not None})"),
+        "`body['address']` is missing",
+    ),
+    "cuts a long body": (edit("json.dumps(state)", "json.dumps(state)[:10_000]"), "not JSON"),
+    "tries again after a KeyError": (
+        edit(CHANGE, f"try: {CHANGE}\n        except KeyError: continue"),
+        "never reached the caller",
+    ),
+    "returns nothing": (edit("return state", "return None"), "Return the state that was saved"),
+}
+
+CLAUSES = {
+    "or with `{}` if they have no row": ("saves and returns", "one empty state for everyone"),
+    "Save what it returns": ("saves and returns", "merges the result in"),
+    "commit, and": ("saves and returns", "never commits"),
+    "and return that": ("saves and returns", "returns nothing"),
+    "each later one adds 1": ("saves and returns", "the version stands still"),
+    "even if nothing changed": ("saves and returns", "skips a save that changes nothing"),
+    "can hold any text": ("saves and returns", "strips the id"),
+    "Lose no update": ("no lost update", "the last writer wins"),
+    "never give up": ("keeps trying", "gives up after a thousand tries"),
+    "let the error through": ("a refused change saves nothing", "swallows the error"),
+    "no transaction open": ("a refused change saves nothing", "keeps the lock after an error"),
 }
