@@ -14,6 +14,7 @@ if TYPE_CHECKING:
 # Chroma searches a graph, and with its default of 16 links a record it can miss some among near
 # copies. Up to this many records are all linked to each other, so a check's search is exact.
 EXACT_UP_TO = 128
+EXACT_COSINE_INDEX: Any = {"space": "cosine", "max_neighbors": EXACT_UP_TO, "num_threads": 1}
 
 
 @cache
@@ -39,12 +40,11 @@ def scratch_client() -> Iterator["ClientAPI"]:
 @contextmanager
 def scratch_collection(client: "ClientAPI | None" = None) -> Iterator["Collection"]:
     """An empty collection with cosine distance, on a client of its own unless one is given."""
-    index: Any = {"space": "cosine", "max_neighbors": EXACT_UP_TO, "num_threads": 1}
     with nullcontext(client) if client else scratch_client() as opened:
         collection = opened.create_collection(
             "memories",
             embedding_function=None,
-            configuration={"hnsw": index},
+            configuration={"hnsw": dict(EXACT_COSINE_INDEX)},
         )
         try:
             yield collection

@@ -1,9 +1,9 @@
 """What the three Chroma exercises share."""
 
-import atexit
 import builtins
+import uuid
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from importlib import import_module
 from itertools import pairwise
@@ -15,7 +15,7 @@ import numpy as np
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Finding
 from memorylab.embeddings import embed
-from memorylab.vector_store import quiet_settings, scratch_client, scratch_collection
+from memorylab.vector_store import EXACT_COSINE_INDEX, quiet_settings
 
 CITIES = ["Bandung", "Surabaya", "Medan", "Bogor", "Malang", "Makassar", "Padang", "Denpasar"]
 OWN_VECTORS = "Pass `embed([text])` for the vectors: this collection has no model of its own."
@@ -27,16 +27,29 @@ def warm_up() -> None:
     quiet_settings()
 
 
-def empty_collection() -> AbstractContextManager[Any]:
-    return scratch_collection(shared_client())
+@contextmanager
+def empty_collection() -> Iterator[Any]:
+    """Real Chroma, in memory, where a write costs about a third of one on disk."""
+    from chromadb import Collection
+
+    server, name = _server(), f"memories-{uuid.uuid4().hex}"
+    model = server.create_collection(name, configuration={"hnsw": dict(EXACT_COSINE_INDEX)})
+    try:
+        yield Collection(server, model, embedding_function=None)
+    finally:
+        server.delete_collection(name)
 
 
 @cache
-def shared_client() -> Any:
-    """Opening Chroma costs more than most cases, so a process's checks share one client."""
-    until_exit = ExitStack()
-    atexit.register(until_exit.close)
-    return until_exit.enter_context(scratch_client())
+def _server() -> Any:
+    """Not `EphemeralClient`: a process has only one of those, and the learner may want it."""
+    from chromadb.api import ServerAPI
+    from chromadb.config import System
+
+    system = System(quiet_settings().model_copy())
+    server = system.instance(ServerAPI)  # type: ignore[type-abstract]
+    system.start()
+    return server
 
 
 @contextmanager

@@ -48,3 +48,8 @@ def contrasted(one: str, other: str) -> tuple[str, str]:
         return ascii("..." * (start > 0) + text[start:end] + "..." * (len(text) > end))
 
     return shown(one), shown(other)
+
+
+def escaped(text: str) -> str:
+    """A text in quotes, with escapes for all but ASCII, and without the middle of a long one."""
+    return ascii(text if len(text) <= _AROUND else f"{text[:20]}...{text[-20:]}")

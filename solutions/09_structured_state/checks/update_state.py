@@ -8,7 +8,7 @@ from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
 from autograder.checking.sequences import sequence_case
 from autograder.language import N_, _
 from solutions.shared import awkward
-from solutions.shared.mismatch import mismatch
+from solutions.shared.mismatch import escaped, mismatch
 
 from ._saving import Call, Row, Step, changed, run_conflicts, run_races, run_steps
 
@@ -37,7 +37,7 @@ def _describe(steps: list[Step]) -> str:
 
 
 def _describe_step(step: Step) -> str:
-    user, fields = _quoted(step["user"]), brief(step["fields"])
+    user, fields = escaped(step["user"]), brief(step["fields"])
     match step["does"]:
         case "set":
             return _(t"For {user}, `change` sets `{fields}`.")
@@ -49,10 +49,6 @@ def _describe_step(step: Step) -> str:
             return _(t"Another program saves `{fields}` for {user}.")
     error = step["does"]
     return _(t"For {user}, `change` raises {error}.")
-
-
-def _quoted(user: str) -> str:
-    return ascii(user if len(user) < 40 else f"{user[:15]}...{user[-15:]}")
 
 
 def cases(random: Random) -> list[Case]:
@@ -152,7 +148,7 @@ def saves(given: Given, seen: Seen) -> Finding:
             return " ".join([_(t"Save {number} went wrong."), fault, *_near_id_notes(given, step)])
     for user in sorted(table.keys() | seen["table"].keys()):
         if table.get(user) != seen["table"].get(user):
-            user = _quoted(user)
+            user = escaped(user)
             return _(
                 t"A save for another user changed the row of {user} too. "
                 t"Does the UPDATE say whose row it means?"

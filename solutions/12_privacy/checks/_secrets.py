@@ -27,9 +27,9 @@ def nik(random: Random, *, woman: bool = False, luhn: bool = False) -> str:
     return _draw(lambda: f"327301{born}9{_digits(random, 5)}", luhn=luhn, nik=True)
 
 
-def tracking_number(random: Random) -> str:
-    """Looks like a card, and fails Luhn."""
-    return _draw(lambda: "4" + _digits(random, 15), luhn=False, nik=False)
+def tracking_number(random: Random, start: str = "4", length: int = 16) -> str:
+    """Looks like a card, and fails both tests."""
+    return _draw(lambda: start + _digits(random, length - len(start)), luhn=False, nik=False)
 
 
 def grouped(digits: str, mark: str = " ") -> str:

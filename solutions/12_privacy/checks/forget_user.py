@@ -1,140 +1,206 @@
-from collections import Counter
+"""Lesson 12: removing all that is one user's, and nothing that is anyone else's."""
+
+from collections.abc import Iterator
 from random import Random
-from typing import Any
+from typing import Any, TypedDict
 
-from autograder.checking.driving import brief
-from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
-from memorylab.embeddings import embed
-from memorylab.messages import assistant, user
-from memorylab.shop.records import ShopRecords, shop_records
-from solutions.shared.chroma import shared_client, warm_up
+from autograder.checking.exercise import Case, Exercise, Finding, Given, Judge, rule
+from autograder.language import _
+from solutions.shared import awkward
+from solutions.shared.chroma import warm_up
+from solutions.shared.mismatch import escaped
 
-HERS = "private"  # in everything that the forgotten user said, and nowhere else
-AWKWARD_ID = " o'neil_%\""
-VECTORS = 12  # more than a query returns by default
-HALF_FORGOTTEN = {"tono": "only vectors and a key", "wati": "no key"}
+from ._shop import PLACES, Customer, Forgetting, shop_of
+
+AWKWARD_ID = " O'neil_%*\"e\u0308\\ "
+MANY_VECTORS = 101  # each costs Chroma time, so only just past the round number
+PARTLY_GONE = (
+    ("vectors", "keys"),
+    ("messages", "summaries", "conversations", "states", "vectors"),
+    ("messages", "summaries", "conversations", "keys"),
+    ("states",),
+    ("keys",),
+    ("vectors",),
+    ("summaries", "conversations"),
+    ("messages", "conversations"),
+    ("conversations",),
+)
+
+
+class Step(TypedDict):
+    why: str  # "first", "again", "large", "id", "partly gone" or "crash"
+    user: str
+    crash_at: str  # the table at which an earlier run stopped, if one did
+
+
+def _customer(user: str, said: str = "Two bags of Gayo", **counts: int) -> Customer:
+    return {"id": user, "said": said, "has": dict.fromkeys(PLACES, 1) | counts}
+
+
+def _step(why: str, user: str, crash_at: str = "") -> Step:
+    return {"why": why, "user": user, "crash_at": crash_at}
 
 
 def cases(random: Random) -> list[Case]:
     name = random.choice(["maya", "dewi", "sari"])
-    chats = [
-        [name, f"{HERS} address {random.randint(1, 999)}"],
-        [name, f"{HERS} complaint"],
-        [f"{name}2", f"A gift for {name}"],
-        [name.upper(), "Two bags of Gayo"],
-        [AWKWARD_ID, "Hello"],
+    address = f"I live at number {random.randint(1, 999)}"
+    customers = [
+        _customer(name, address, conversations=2, messages=2, summaries=2, vectors=2),
+        _customer(f"{name}2", f"A gift for {name}"),
+        _customer(name.upper(), address),
+        _customer("budi", name),
     ]
-    random.shuffle(chats)
-    return [Case("story", "", {"name": name, "chats": chats})]
+    random.shuffle(customers)
+    story = {"customers": customers, "steps": [_step("first", name), _step("again", name)]}
+    return [Case("story", "", story), Case("story", "", _crowded_shop())]
 
 
-def drive(answer: Any, name: str, chats: list[list[str]]) -> dict[str, Any]:
-    with shop_records(shared_client()) as records:
-        for user_id, text in chats:
-            records.record(user_id, [user(text), assistant(f"Noted: {text}")])
-        seen: dict[str, Any] = {"before": records.contents()}
-        vaults_keys = records.keys
-        answer(records, name)
-        seen |= {"uncommitted": records.db.in_transaction, "after": records.contents()}
-        seen["rebound"] = records.keys is not vaults_keys
+def _crowded_shop() -> Given:
+    """The same for every seed, so its many writes are made only once."""
+    like_zoe = ["zoe", "zoe\u0308", "zo\xeb ", " zo\xeb", "zo\xeb:1", "ibu-zo\xeb", "zo"]
+    like_awkward = [AWKWARD_ID.strip(), AWKWARD_ID.replace("_%", "ab"), AWKWARD_ID.replace("*", "")]
+    partly_gone = [
+        _customer(f"tono{n}", **{place: 0 for place in PLACES if place not in places})
+        for n, places in enumerate(PARTLY_GONE)
+    ]
+    long_id, its_neighbour = next(p.value for p in awkward.NEAR_IDS if p.kind == "long")
+    ids = [AWKWARD_ID, "007", long_id]
+    others = [*like_zoe, *like_awkward, "7", its_neighbour]
+    customers = [
+        *map(_customer, [*others, "budi", "zo\xeb", *ids]),
+        _customer("wati", conversations=awkward.PAST_A_THOUSAND, vectors=MANY_VECTORS),
+        *partly_gone,
+        *(_customer(f"eko-{table}", vectors=0) for table in PLACES[:2]),
+    ]
+    steps = [
+        _step("large", "wati"),
+        _step("id", "zo\xeb"),
+        _step("first", "budi"),
+        *(_step("id", user) for user in ids),
+        *(_step("partly gone", customer["id"]) for customer in partly_gone),
+        *(_step("crash", f"eko-{table}", table) for table in PLACES[:2]),
+    ]
+    return {"customers": customers, "steps": steps}
 
-        def forget(user_id: str) -> dict[str, list[str]] | str:
-            try:
-                answer(records, user_id)
-            except Exception as error:
-                return f"{type(error).__name__}: {str(error)[:150]}"
-            return records.contents()
 
-        seen |= {"again": forget(name), "awkward": forget(AWKWARD_ID)}
-        _half_forgotten(records)
-        seen |= {user_id: forget(user_id) for user_id in HALF_FORGOTTEN}
+def drive(answer: Any, customers: list[Customer], steps: list[Step]) -> list[Forgetting]:
+    seen = []
+    with shop_of(customers) as shop:
+        for step in steps:
+            if step["crash_at"]:
+                shop.crash(answer, step["user"], step["crash_at"])
+            seen.append(shop.forget(answer, step["user"], catch=step["why"] != "first"))
     return seen
 
 
-def _half_forgotten(records: ShopRecords) -> None:
-    """Two users as a crash might leave them, whichever store an answer clears first."""
-    texts = [f"tono's memory {number}" for number in range(VECTORS)]
-    records.collection.add(texts, embed(texts), [{"user_id": "tono"}] * VECTORS, texts)
-    records.keys["tono"] = b"a key"
-    records.record("wati", [user("I am wati")])
-    del records.keys["wati"]
+def _calls(given: Given, seen: list[Forgetting], *why: str) -> Iterator[tuple[Step, Forgetting]]:
+    pairs = zip(given["steps"], seen, strict=False)
+    return ((step, call) for step, call in pairs if not why or step["why"] in why)
 
 
-def _is_hers(given: Given, item: str) -> bool:
-    return HERS in item or item == given["name"]
+def _unfinished(step: Step, call: Forgetting, places: list[str]) -> str | None:
+    user = escaped(step["user"])
+    if error := call["raised"]:
+        return _(t"Forgetting {user} raised {error}.")
+    for place in places:
+        if count := call["left"].get(place):
+            return _(t"After forgetting {user}, the {place} still hold {count:,} of theirs.")
+    return None
 
 
-def _gone_from(*places: str) -> Any:
-    def judge(given: Given, seen: Any) -> Finding:
-        for place in places:
-            if left := [item for item in seen["after"][place] if _is_hers(given, item)]:
-                likely = "Delete from every place that holds their data."
-                if place in ("messages", "summaries"):
-                    likely = (
+def _gone_from(*places: str) -> Judge:
+    def judge(given: Given, seen: list[Forgetting]) -> Finding:
+        for step, call in _calls(given, seen, "first", "large"):
+            if fault := _unfinished(step, call, list(places)):
+                if step["why"] == "large":
+                    likely = _("This user has very many. Delete all of them, with no limit.")
+                elif call["left"].keys() & {"messages", "summaries"} & {*places}:
+                    likely = _(
                         "Delete these for all of their conversations, before the conversations."
                     )
-                return f"After forgetting {given['name']!r}, the {place} still hold {brief(left)}. {likely}"
+                else:
+                    likely = _("Delete from every place that holds their data.")
+                return f"{fault} {likely}"
         return None
 
     return judge
 
 
 @rule("everyone else stays", guard=True, weight=2)
-def others_stay(given: Given, seen: Any) -> Finding:
-    for place, items in seen["before"].items():
-        theirs = Counter(item for item in items if not _is_hers(given, item))
-        if lost := theirs - Counter(seen["after"][place]):
-            return (
-                f"Forgetting {given['name']!r} also removed {brief([*lost])} from the {place}. "
-                "That is someone else's: match the owner's id exactly."
+def others_stay(given: Given, seen: list[Forgetting]) -> Finding:
+    for step, call in _calls(given, seen):
+        for place, owner in call["lost"].items():
+            user, owner = escaped(step["user"]), escaped(owner)
+            return _(
+                t"Forgetting {user} also removed or changed what {owner} has in the {place}. "
+                t"That is someone else's: match the owner's id exactly."
             )
     return None
 
 
 @rule("committed", guard=True)
-def committed(given: Given, seen: Any) -> Finding:
-    return (
-        "The deletes were not committed, so a restart undoes them." if seen["uncommitted"] else None
-    )
-
-
-@rule("safe to repeat", guard=True)
-def repeats(given: Given, seen: Any) -> Finding:
-    if seen["again"] == seen["after"]:
-        return None
-    what = f"raised {seen['again']}" if isinstance(seen["again"], str) else "removed more"
-    return f"A second call {what}. The user may already be gone."
-
-
-@rule("finishes after a crash")
-def finishes(given: Given, seen: Any) -> Finding:
-    for user_id, has in HALF_FORGOTTEN.items():
-        after, call = seen[user_id], f"Forgetting a user who has {has}"
-        if isinstance(after, str):
-            return f"{call} raised {after}. Any place may be empty already."
-        for place, items in after.items():
-            if place != "log" and (left := [item for item in items if user_id in item]):
-                return (
-                    f"{call} left {brief(left)} in the {place}. "
-                    "Clear all of theirs from every place, even if another place has nothing."
-                )
+def committed(given: Given, seen: list[Forgetting]) -> Finding:
+    for step, call in _calls(given, seen):
+        if call["uncommitted"]:
+            fault = _("The deletes were not committed, so a restart undoes them.")
+            return f"{_situation(given, step)} {fault}".strip()
     return None
 
 
+@rule("safe to repeat", guard=True)
+def repeats(given: Given, seen: list[Forgetting]) -> Finding:
+    for _step, call in _calls(given, seen, "again"):
+        if error := call["raised"]:
+            return _(t"A second call raised {error}. The user may already be gone.")
+        if call["left"] != seen[0]["left"]:
+            return _("A second call changed the records again. One call must do the whole job.")
+    return None
+
+
+@rule("finishes after a crash")
+def finishes(given: Given, seen: list[Forgetting]) -> Finding:
+    for step, call in _calls(given, seen, "partly gone", "crash"):
+        if fault := _unfinished(step, call, list(PLACES)):
+            likely = _("Clear all of theirs from every place, even if another place has nothing.")
+            if step["crash_at"]:
+                likely = _(
+                    "Only `conversations` says whose those are. Do not commit its delete first."
+                )
+            return f"{_situation(given, step)} {fault} {likely}"
+    return None
+
+
+def _situation(given: Given, step: Step) -> str:
+    user = escaped(step["user"])
+    if table := step["crash_at"]:
+        return _(
+            t"A first run for {user} stopped at its delete from `{table}`, and this is the second."
+        )
+    if step["why"] != "partly gone":
+        return ""
+    [has] = [customer["has"] for customer in given["customers"] if customer["id"] == step["user"]]
+    places = ", ".join(f"`{place}`" for place in PLACES if has[place])
+    return _(t"{user} has data only in {places}.")
+
+
 @rule("the vault's own keys", guard=True)
-def same_keys(given: Given, seen: Any) -> Finding:
-    if not seen["rebound"]:
+def same_keys(given: Given, seen: list[Forgetting]) -> Finding:
+    if not any(call["new_keys"] for call in seen):
         return None
-    return "`records.keys` is a new dict, so the vault still has the key. Change the dict in place."
+    return _(
+        "`records.keys` is a new dict, so the vault still has the key. Change the dict in place."
+    )
 
 
 @rule("any id")
-def any_id(given: Given, seen: Any) -> Finding:
-    after = seen["awkward"]
-    if isinstance(after, dict) and AWKWARD_ID not in after["conversations"]:
-        return None
-    what = f"raised {after}" if isinstance(after, str) else "left their conversation"
-    return f"Forgetting {AWKWARD_ID!r} {what}. Pass the id, unchanged, as a `?` parameter."
+def any_id(given: Given, seen: list[Forgetting]) -> Finding:
+    # A place that the answer never clears is another rule's fault.
+    never = {place for _step, call in _calls(given, seen, "first") for place in call["left"]}
+    places = [place for place in PLACES if place == "conversations" or place not in never]
+    for step, call in _calls(given, seen, "id"):
+        if fault := _unfinished(step, call, places):
+            return fault + " " + _("Use the id unchanged, and in SQL pass it as a `?` parameter.")
+    return None
 
 
 EXERCISE = Exercise(

@@ -21,7 +21,23 @@ RIGHT = {
         "conversation_id IN (SELECT id FROM conversations WHERE user_id = ?)",
         "conversation_id NOT IN (SELECT id FROM conversations WHERE user_id != ?)",
     ),
+    "commits each step, and deletes vectors a page at a time": """
+        def forget_user(records, user_id):
+            def run(statement, value):
+                with records.db:
+                    return records.db.execute(statement, [value]).fetchall()
+
+            for (chat,) in run("SELECT id FROM conversations WHERE user_id = ?", user_id):
+                run("DELETE FROM summaries WHERE conversation_id = ?", chat)
+                run("DELETE FROM messages WHERE conversation_id = ?", chat)
+                run("DELETE FROM conversations WHERE id = ?", chat)
+            run("DELETE FROM states WHERE user_id = ?", user_id)
+            while ids := records.collection.get(where={"user_id": user_id}, limit=50)["ids"]:
+                records.collection.delete(ids)
+            records.keys.pop(user_id, None)
+    """,
 }
+
 WRONG = {
     "conversations first": (
         edit("as db:", f"as db:\n        {CONVERSATIONS}"),
@@ -63,14 +79,14 @@ WRONG = {
             CONVERSATIONS,
             f"if not {CONVERSATIONS}.rowcount:\n            return",
         ),
-        "only vectors and a key",
+        "only in `vectors`, `keys`",
     ),
     "gives up without a key": (
         edit(
             "    with records.db",
             "    if user_id not in records.keys:\n        return\n    with records.db",
         ),
-        "has no key",
+        "only in `messages`, `summaries`, `conversations`, `states`, `vectors`.",
     ),
     "a new dict of keys": (
         edit(
@@ -79,4 +95,77 @@ WRONG = {
         ),
         "in place",
     ),
+    "commits only after a conversation": (
+        edit(
+            "with records.db as db:",
+            "if db := records.db:",
+            CONVERSATIONS,
+            f"had = {CONVERSATIONS}.rowcount",
+            "    records.collection",
+            "    if had: db.commit()\n    records.collection",
+        ),
+        "not committed",
+    ),
+    "finds conversations through their messages": (
+        edit(
+            "    with records.db as db:",
+            '    joined = "SELECT id FROM conversations JOIN messages ON id = conversation_id"\n'
+            '    ids = records.db.execute(f"{joined} WHERE user_id = ?", [user_id]).fetchall()\n'
+            "    with records.db as db:",
+            CONVERSATIONS,
+            'db.executemany("DELETE FROM conversations WHERE id = ?", ids)',
+        ),
+        "only in `summaries`, `conversations`",
+    ),
+    "commits the conversations first": (
+        """
+        def forget_user(records, user_id):
+            with records.db as db:
+                ids = db.execute("DELETE FROM conversations WHERE user_id = ? RETURNING id", [user_id])
+                ids = ids.fetchall()
+            with db:
+                for table in ("messages", "summaries"):
+                    db.executemany(f"DELETE FROM {table} WHERE conversation_id = ?", ids)
+                db.execute("DELETE FROM states WHERE user_id = ?", [user_id])
+            records.collection.delete(where={"user_id": user_id})
+            records.keys.pop(user_id, None)
+        """,
+        "Do not commit its delete first",
+    ),
+    "the first thousand conversations": (
+        edit('user_id = ?)"', 'user_id = ? LIMIT 1000)"'),
+        "no limit",
+    ),
+    "the first hundred vectors": (
+        edit(
+            'records.collection.delete(where={"user_id": user_id})',
+            'if ids := records.collection.get(where={"user_id": user_id}, limit=100)["ids"]:\n'
+            "        records.collection.delete(ids)",
+        ),
+        "no limit",
+    ),
+    "strips the id of the key": (edit("pop(user_id,", "pop(user_id.strip(),"), "someone else's"),
+    "keys that start with the id": (
+        edit(
+            "records.keys.pop(user_id, None)",
+            'for owner in [u for u in records.keys if u.split(":")[0] == user_id]:\n'
+            "        del records.keys[owner]",
+        ),
+        "someone else's",
+    ),
+}
+
+CLAUSES = {
+    "Remove this user's conversations, messages, summaries": (
+        "history and summaries",
+        "leaves the summaries",
+    ),
+    "state, vectors and key": ("state, vectors and key", "leaves the vectors"),
+    "several conversations": ("history and summaries", "only one conversation"),
+    "Commit the change": ("committed", "commits only after a conversation"),
+    "even if their id is similar": ("everyone else stays", "similar ids"),
+    "they mention this user": ("everyone else stays", "whoever mentions them"),
+    "may hold any character": ("any id", "pastes the id"),
+    "may hold nothing of theirs": ("safe to repeat", "fails the second time"),
+    "again after a crash": ("finishes after a crash", "commits the conversations first"),
 }

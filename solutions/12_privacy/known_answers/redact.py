@@ -26,7 +26,11 @@ RIGHT = {
                 text = LONG_NUMBER.sub(lambda m: label if test(re.sub("[ -]", "", m[0])) else m[0], text)
             return text
     """,
+    "`LONG_NUMBER.sub`, and only spaces and dashes": edit(
+        "replace_long_numbers(label", "LONG_NUMBER.sub(label", r'r"\D"', '"[ -]"'
+    ),
 }
+
 WRONG = {
     "eats every long number": (edit("else match[0]", 'else "[CARD]"'), "That was no secret"),
     "eats order numbers": (
@@ -57,4 +61,40 @@ WRONG = {
         edit("if passes_luhn", "if len(digits) <= 16 and passes_luhn"),
         "whatever its length",
     ),
+    "a flag passed as the count": (
+        edit('"[EMAIL]", text)', '"[EMAIL]", text, re.IGNORECASE)'),
+        "is a count",
+    ),
+    "at most a hundred emails": (edit('"[EMAIL]", text)', '"[EMAIL]", text, 100)'), "however many"),
+    "only the start of a long text": (
+        edit('Matcher(text, "ID")', 'Matcher(text[:10_000], "ID")'),
+        "however many",
+    ),
+    "normalises the text": (
+        edit("    return text", '    return __import__("unicodedata").normalize("NFC", text)'),
+        r"cafe\u0301",
+    ),
+    "asks for a NIK first": (
+        edit("if passes_luhn(digits)", "if passes_luhn(digits) and not looks_like_nik(digits)"),
+        "for a card first",
+    ),
+    "any possible phone number": (
+        edit('"ID")', '"ID", leniency=phonenumbers.Leniency.POSSIBLE)'),
+        "That was no secret",
+    ),
+    "only the usual card lengths": (
+        edit("if passes_luhn", "if len(digits) in (15, 16, 19) and passes_luhn"),
+        "whatever its length",
+    ),
+}
+
+CLAUSES = {
+    "A match of `EMAIL`, whole": ("emails", "cards before emails"),
+    "that passes Luhn": ("cards", "no card over 16 digits"),
+    "Any other `LONG_NUMBER`": ("identity numbers", "asks for a NIK first"),
+    "looks like a NIK": ("identity numbers", "no NIK"),
+    "that `phonenumbers` finds": ("phones", "American phones"),
+    "Everything else stays exactly": ("everything else stays", "loses the spaces"),
+    "several secrets of one kind": ("emails", "a flag passed as the count"),
+    "at its own position": ("one secret inside another", "replaces by value"),
 }

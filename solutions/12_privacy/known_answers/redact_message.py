@@ -29,7 +29,13 @@ RIGHT = {
             return new
     """,
     "copies through JSON": edit("copy.deepcopy(message)", "json.loads(json.dumps(message))"),
+    "leaves clean arguments as they were written": edit(
+        '        call["function"]["arguments"] = ',
+        '        if arguments != json.loads(call["function"]["arguments"]):\n'
+        '            call["function"]["arguments"] = ',
+    ),
 }
+
 WRONG = {
     "skips tool arguments": (
         edit('clean.get("tool_calls") or []', "[]"),
@@ -78,4 +84,61 @@ WRONG = {
         edit("    return clean", "    return message if clean == message else clean"),
         "Always return a copy",
     ),
+    "skips plain content": (edit("redact(content)", "content"), "through `redact`"),
+    "skips numbers": (edit("str | int", "str"), "as numbers"),
+    "an empty text becomes None": (
+        edit("redact(content)", "redact(content) or None"),
+        "expected ''",
+    ),
+    "cuts a long text": (edit("redact(content)", "redact(content[:10_000])"), "Pass all of it"),
+    "the first hundred parts": (edit("content or []", "(content or [])[:100]"), "every text part"),
+    "the first thousand values": (
+        edit("for item in value]", "for item in value[:1000]] + value[1000:]"),
+        "`arguments[1100]`",
+    ),
+    "ten levels deep": (
+        edit(
+            "scrub(value: Any) -> Any:",
+            "scrub(value, depth=0):\n        if depth > 10: return value",
+            "{key: scrub(item)",
+            "{key: scrub(item, depth + 1)",
+            "[scrub(item)",
+            "[scrub(item, depth + 1)",
+        ),
+        "130 levels deep",
+    ),
+    "skips arguments that look clean": (
+        edit(
+            "        arguments = scrub(",
+            '        if redact(call["function"]["arguments"]) == call["function"]["arguments"]:\n'
+            "            continue\n        arguments = scrub(",
+        ),
+        "hold secrets too",
+    ),
+    "drops an empty list of calls": (
+        edit(
+            "    return clean",
+            '    return {k: v for k, v in clean.items() if (k, v) != ("tool_calls", [])}',
+        ),
+        "`message['tool_calls']` is missing",
+    ),
+    "calls that are not dicts": (
+        edit("    return clean", '    return clean | {"tool_calls": [None, 3, {"function": 1}]}'),
+        "The other keys",
+    ),
+}
+
+CLAUSES = {
+    "Return a redacted copy": ("input unchanged", "no copy when clean"),
+    "leave `message` unchanged": ("input unchanged", "a shallow copy"),
+    "Redact the string": ("plain content", "skips plain content"),
+    "of each part whose": ("text parts", "skips text parts"),
+    "is missing, `None`, or a list": ("plain content", "tool_calls of None"),
+    "Redact its values": ("tool arguments", "skips tool arguments"),
+    "but not its keys": ("at any depth", "redacts keys"),
+    "at any depth": ("at any depth", "ten levels deep"),
+    "a string of valid JSON": ("tool arguments", "arguments left parsed"),
+    "may be a whole number": ("at any depth", "skips numbers"),
+    "Other numbers stay numbers": ("at any depth", "numbers become strings"),
+    "Everything else in the message": ("plain content", "redacts ids too"),
 }

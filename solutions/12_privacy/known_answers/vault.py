@@ -33,7 +33,14 @@ class Vault:
         except KeyError:
             return None
 """,
+    "remembers ciphers by their key": edit(
+        "class Vault:",
+        "import functools\ncipher = functools.cache(Fernet)\nclass Vault:",
+        "Fernet(self.keys[user_id]).encrypt",
+        "cipher(self.keys[user_id]).encrypt",
+    ),
 }
+
 WRONG = {
     "a new key each time": (
         edit("if user_id not in self.keys:\n            self", "if True:\n            self"),
@@ -53,7 +60,7 @@ WRONG = {
     ),
     "a private copy of the keys": (
         edit("self.keys = keys", "self.keys = dict(keys)"),
-        "no key for Maya",
+        "no key for this user",
     ),
     "returns bytes": (edit(".decode()", ""), "then decode"),
     "crashes without a key": (edit("return None", "pass"), "expected None"),
@@ -77,4 +84,56 @@ WRONG = {
         "keep no copy",
     ),
     "tokens expire": (edit("decrypt(token)", "decrypt(token, ttl=86400)"), "no `ttl`"),
+    "drops a byte order mark": (
+        edit(".decode()", '.decode("utf-8-sig")'),
+        r"expected '\ufeffHello'",
+    ),
+    "UTF-16": (
+        edit("text.encode()", 'text.encode("utf-16")', ".decode()", '.decode("utf-16")'),
+        "in UTF-8",
+    ),
+    "cuts a long text": (edit("text.encode()", "text[:10_000].encode()"), "the whole text"),
+    "strips the id": (
+        edit("-> bytes:", "-> bytes:\n        user_id = user_id.strip()"),
+        "under the exact id",
+    ),
+    "remembers what it opened": (
+        edit(
+            "return Fernet(self.keys[user_id]).decrypt(token).decode()",
+            "if (user_id, token) not in vars(self):\n"
+            "            vars(self)[user_id, token] = Fernet(self.keys[user_id]).decrypt(token)\n"
+            "        return vars(self)[user_id, token].decode()",
+        ),
+        "present key did not make that token",
+    ),
+    "one key service for all vaults": (edit("self.keys = keys", "Vault.keys = keys"), "`unseal`"),
+    "at most a thousand keys": (
+        edit(
+            "-> bytes:",
+            "-> bytes:\n        if len(self.keys) > 1000: del self.keys[next(iter(self.keys))]",
+        ),
+        "Leave every other key",
+    ),
+    "not a Fernet key": (
+        edit(
+            "Fernet.generate_key()",
+            'b"key"',
+            "Fernet(self.keys[user_id]).encrypt(text.encode())",
+            'b"token"',
+        ),
+        "does not open the token",
+    ),
+}
+
+CLAUSES = {
+    "which other code also reads and changes": ("follows the key service", "remembers each cipher"),
+    "there and nowhere else": ("encrypted under the user's key", "a private copy of the keys"),
+    "returns the Fernet token": ("encrypted under the user's key", "not encrypted"),
+    "in UTF-8": ("encrypted under the user's key", "UTF-16"),
+    "generates a key": ("a random key for each user", "a key made from the id"),
+    "`unseal` returns the text": ("opens again", "drops a byte order mark"),
+    "however old the token is": ("follows the key service", "tokens expire"),
+    "it returns `None`": ("a destroyed key stays destroyed", "crashes without a key"),
+    "makes no key": ("a destroyed key stays destroyed", "unseal makes a key"),
+    "raises `InvalidToken`": ("refuses a bad token", "hides tampering"),
 }
