@@ -1,7 +1,7 @@
 """A throwaway Chroma collection on disk, set up as lesson 11 teaches."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from functools import cache
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
@@ -38,15 +38,11 @@ def scratch_client() -> Iterator["ClientAPI"]:
 
 
 @contextmanager
-def scratch_collection(client: "ClientAPI | None" = None) -> Iterator["Collection"]:
-    """An empty collection with cosine distance, on a client of its own unless one is given."""
-    with nullcontext(client) if client else scratch_client() as opened:
-        collection = opened.create_collection(
+def scratch_collection() -> Iterator["Collection"]:
+    """An empty collection with cosine distance, on a client of its own."""
+    with scratch_client() as client:
+        yield client.create_collection(
             "memories",
             embedding_function=None,
             configuration={"hnsw": dict(EXACT_COSINE_INDEX)},
         )
-        try:
-            yield collection
-        finally:
-            opened.delete_collection(collection.name)

@@ -16,7 +16,6 @@ from memorylab.vector_store import scratch_collection
 
 if TYPE_CHECKING:
     from chromadb import Collection
-    from chromadb.api import ClientAPI
 
 SCHEMA = """\
 CREATE TABLE conversations (id INTEGER PRIMARY KEY, user_id TEXT NOT NULL);
@@ -69,8 +68,8 @@ class ShopRecords:
 
 
 @contextmanager
-def shop_records(client: "ClientAPI | None" = None) -> Iterator[ShopRecords]:
+def shop_records() -> Iterator[ShopRecords]:
     """Empty records, which are thrown away when the block ends."""
-    with closing(sqlite3.connect(":memory:")) as db, scratch_collection(client) as collection:
+    with closing(sqlite3.connect(":memory:")) as db, scratch_collection() as collection:
         db.executescript(SCHEMA)
         yield ShopRecords(db, collection)

@@ -1,14 +1,26 @@
-from random import Random
-from typing import Any
+"""Lesson 11: one user's nearest memories, above a floor."""
 
-from autograder.checking.driving import WrongResult, brief
-from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
-from memorylab.embeddings import embed
-from solutions.shared import chroma as collections
+from random import Random
+from typing import Any, TypedDict
+
+from autograder.checking.driving import WrongResult, brief, describe
+from autograder.checking.exercise import Case, Exercise, Finding, Given, Judge, rule
+from autograder.language import _
+from memorylab.embeddings import embed, practice_vectors
+from solutions.shared.chroma import empty_collection, warm_up
+from solutions.shared.mismatch import contrasted, escaped
 from solutions.shared.nearness import at_similarities
 
+from ._records import LONG_TEXT, MANY, ODD_USER, OWN_VECTORS, UNUSUAL_TEXT
+
 QUERY = "Which coffee would I like?"
-CROWD = 101  # more than a round number that an answer might fetch, and within EXACT_UP_TO
+OPPOSITE_QUERY = "Which coffee would I dislike?"  # at which every similarity changes its sign
+OPERATORS = {"operator": {"$ne": ""}, "list": {"$in": ["maya"]}, "equal": {"$eq": "maya"}}
+
+
+class Answer(TypedDict):
+    texts: list[str]
+    raised: str | None
 
 
 def cases(random: Random) -> list[Case]:
@@ -31,102 +43,172 @@ def _one_customer(random: Random) -> Case:
 
 
 def _crowded_shop() -> Case:
-    """The same for every seed, so its many writes are made only once."""
+    """The same for every seed. It stays within `EXACT_UP_TO` records, so the search is exact."""
     similarities: dict[str, list[float]] = {
-        "dewi": [0.99 - place / 1000 for place in range(CROWD)],
+        "dewi": [0.99 - place / 1000 for place in range(MANY)],
         "maya": [0.74, 0.62, 0.41, 0.37, 0.12, -0.3],
         "budi": [1, 0, -0.2],
         "sari": [0.15, 0.05],
+        "tono": [0.3],
+        "007": [0.3],
     }
-    memories = [
+    nearest, *memories = [
         [owner, f"{owner}'s memory at {value:.3f}", value]
         for owner, values in similarities.items()
         for value in values
     ]
     Random(0).shuffle(memories)
+    memories += [
+        *(["wati", f"wati's memory at {value}", value] for value in (0.39996, 0.40004, 0.40001)),
+        *(["eko", f"eko's memory {number}", 0.5] for number in (1, 2)),
+        ["eko", QUERY, 1],
+        [ODD_USER, QUERY, 1],
+        [ODD_USER, LONG_TEXT, 0.6],
+        [ODD_USER, UNUSUAL_TEXT, 0.5],
+        [ODD_USER, "", 0.4],
+        nearest,  # stored last, where an answer that reads only the first hundred misses it
+    ]
     asks = {
         "empty": ["tono", 3, 0.2],  # asked before anything is stored
         "nearest": ["dewi", 3, 0.5],
         "many": ["dewi", 12, 0.5],
+        "all": ["dewi", 1100, 0.5],
+        "no longer empty": ["tono", 3, 0.2],
+        "opposite query": ["maya", 3, 0.2],
+        "ties": ["eko", 3, 0.2],
+        "close": ["wati", 3, 0.2],
         "crowded": ["maya", 3, 0.2],
         "opposites": ["budi", 1, -0.5],
         "identical": ["budi", 2, 0.3],
         "floor": ["maya", 5, 0.39],
         "boundary": ["budi", 3, 0],
+        "just below": ["wati", 3, 0.4],
+        "negative": ["maya", 9, -0.1],
+        "highest": ["budi", 3, 1],
         "unrelated": ["sari", 3, 0.2],
         "few": ["maya", 9, -0.9],
         "stranger": ["may", 3, 0.2],
         "capital": ["Maya", 3, 0.2],
         "blank": ["", 3, 0.2],
+        "digits": ["007", 3, 0.2],
+        "odd": [ODD_USER, 9, 0.2],
         "none": ["maya", 0, 0.2],
-        "operator": [{"$ne": ""}, 3, 0.2],
+        **{name: [operator, 3, 0.2] for name, operator in OPERATORS.items()},
     }
     return Case("story", "", {"memories": memories, "asks": asks})
 
 
-def drive(answer: Any, memories: list[list[Any]], asks: dict[str, list[Any]]) -> dict[str, Any]:
-    texts = {text: similarity for _, text, similarity in memories}
-    seen: dict[str, Any] = {}
-    with at_similarities(QUERY, texts), collections.empty_collection() as collection:
-        owners = [{"user_id": owner} for owner, _, _ in memories]
-        ids = [str(place) for place in range(len(texts))]
+def drive(answer: Any, memories: list[list[Any]], asks: dict[str, list[Any]]) -> dict[str, Answer]:
+    seen: dict[str, Answer] = {}
+    with (
+        at_similarities(QUERY, {text: similarity for _owner, text, similarity in memories}),
+        practice_vectors({OPPOSITE_QUERY: [-1]}),
+        empty_collection() as collection,
+    ):
         for name, (user_id, k, floor) in asks.items():
             if name == "nearest":
-                collection.add(ids, embed(list(texts)), metadatas=[*owners], documents=list(texts))
+                owners, texts, _similarities = map(list, zip(*memories, strict=True))
+                ids = [str(place) for place in range(len(texts))]
+                collection.add(ids, embed(texts), [{"user_id": owner} for owner in owners], texts)
+            query = OPPOSITE_QUERY if name == "opposite query" else QUERY
             try:
-                found = answer(collection, user_id, QUERY, k, floor)
+                found = answer(collection, user_id, query, k, floor)
             except Exception as error:
-                if name == "nearest":  # the plainest call: let the learner see the whole error
+                if name == "nearest":  # the plainest call: its error fails every rule
                     raise
-                seen[name] = {"raised": f"{type(error).__name__}: {str(error)[:150]}"}
+                seen[name] = {"texts": [], "raised": describe(error)}
                 continue
             if not isinstance(found, list) or not all(isinstance(text, str) for text in found):
+                result = brief(found)
                 raise WrongResult(
-                    f"`recall` returned {brief(found)}, not a list of texts. "
-                    "Chroma nests its results, with one list for each question."
+                    _(
+                        t"`recall` returned `{result}`, not a list of texts. "
+                        t"Chroma nests its results, with one list for each question."
+                    )
                 )
-            seen[name] = found
+            seen[name] = {"texts": list(found), "raised": None}
     return seen
 
 
-def _one_ask(given: Given, name: str, found: Any) -> Finding:
+def _one_ask(given: Given, name: str, answer: Answer) -> Finding:
     user_id, k, floor = given["asks"][name]
-    mine = {text: value for owner, text, value in given["memories"] if owner == user_id}
+    sign = -1 if name == "opposite query" else 1
+    mine = {text: sign * value for owner, text, value in given["memories"] if owner == user_id}
+    if name == "empty":
+        mine = {}
     ranked = sorted(mine, key=lambda text: -mine[text])
-    expected = [text for text in ranked[:k] if mine[text] >= floor]
-    call = f"For {user_id!r}, with k={k} and floor={floor}, it"
-    if found == expected:
-        return None
-    if isinstance(found, dict):
-        likely = "Return early when k is 0." if k == 0 else "There may be few memories, or none."
+    expected, found = [text for text in ranked[:k] if mine[text] >= floor], answer["texts"]
+    user = escaped(user_id)
+    call = _(t"The user is {user}, with k={k} and floor={floor}.")
+    if error := answer["raised"]:
         if name == "empty":
-            likely = "The collection may be empty, and Chroma refuses 0 as `n_results`."
-        return f"{call} raised {found['raised']}. {likely}"
-    if set(found) - set(mine):
-        likely = "That is another user's memory. Always filter with `where`, on the exact id."
-    elif len(found) > k:
-        likely = "That is more than k."
-    elif found == [text for text in ranked[:k] if mine[text] > floor]:
-        likely = "A similarity equal to the floor is kept."
-    elif name == "boundary" and found == ranked:
-        likely = "A floor of 0 is still a floor, and a similarity can be below it."
-    elif found == [text for text in ranked[:k] if 1 - mine[text] >= floor]:
-        likely = "Chroma returns distances, where small is near. Similarity is 1 minus that."
-    elif name != "crowded" and found == [text for text in ranked[:k] if 1 - mine[text] <= floor]:
-        likely = "The floor is the lowest similarity to keep, and not the greatest distance."
-    elif any(mine[text] < floor for text in found):
-        likely = "Leave out whatever has a similarity, 1 minus its distance, below the floor."
-    elif name == "crowded" and not found:
-        likely = f"Dewi has {CROWD} closer memories. Filter inside the search, not after it."
-    elif found == expected[: len(found)]:
-        likely = "Some are missing. Ask for k, and compare the floor with 1 minus the distance."
+            likely = _("The collection may be empty, and Chroma refuses 0 as `n_results`.")
+        elif k == 0:
+            likely = _("Return early when k is 0.")
+        else:
+            likely = _("Any text can be a user's id, and there may be few memories, or none.")
+        return f"{call} {_(t'It raised {error}.')} {likely}"
+    in_order = [*map(mine.get, found)] == [*map(mine.get, expected)]  # a tie may go either way
+    if in_order and sorted(found) == sorted(expected):
+        return None
+    everyones = {text for _owner, text, _value in given["memories"]}
+    if everyones.issuperset(found):
+        likely = _likely_mistake(name, found, mine, ranked, k, floor)
     else:
-        likely = "The nearest, with the smallest distance, comes first."
-    return f"{call} returned {brief(found)}; expected {brief(expected)}. {likely}"
+        likely = _("Return each text whole, as it was stored.")
+    return f"{call} {_difference(found, expected)} {likely}"
 
 
-def _asks(*names: str) -> Any:
-    def judge(given: Given, seen: Any) -> Finding:
+def _difference(found: list[str], expected: list[str]) -> str:
+    got, wanted = brief(found), brief(expected)
+    if got != wanted and all(len(text) < 60 for text in expected):
+        return _(t"It returned {got}; expected {wanted}.")
+    for number, (one, other) in enumerate(zip(found, expected, strict=False), 1):
+        if one != other:
+            got, wanted = contrasted(one, other)
+            return _(t"Text {number} is {got}; expected {wanted}.")
+    count, wanted_count = len(found), len(expected)
+    return _(t"The number of texts is {count}; expected {wanted_count}.")
+
+
+def _likely_mistake(
+    name: str, found: list[str], mine: dict[str, float], ranked: list[str], k: int, floor: float
+) -> str:
+    top, count = ranked[:k], MANY
+    expected = [text for text in top if mine[text] >= floor]
+    if set(found) - set(mine):
+        return _("That is another user's memory. Always filter with `where`, on the exact id.")
+    if len(found) > k:
+        return _("That is more than k.")
+    if name in ("no longer empty", "opposite query"):
+        return _("It was asked this before, with other records or another query. Search afresh.")
+    if name in ("close", "just below"):
+        return _("These similarities are very close. Do not round them.")
+    if name in ("odd", "digits") and not found:
+        return _("Filter on the id exactly as it is given.")
+    if found == [text for text in top if mine[text] > floor]:
+        return _("A similarity equal to the floor is kept.")
+    if name in ("boundary", "negative") and found == ranked:
+        return _("A floor of 0 or less is still a floor, and a similarity can be below it.")
+    if name == "crowded" and not found:
+        return _(t"Dewi has {count} closer memories. Filter inside the search, not after it.")
+    if found == [text for text in top if 1 - mine[text] >= floor] and name != "odd":
+        return _("Chroma returns distances, where small is near. Similarity is 1 minus that.")
+    if found == [text for text in top if 1 - mine[text] <= floor]:
+        return _("The floor is the lowest similarity to keep, and not the greatest distance.")
+    if any(mine[text] < floor for text in found):
+        return _("Leave out whatever has a similarity, 1 minus its distance, below the floor.")
+    if set(found) < set(expected):
+        return _("Some are missing. Ask for k, and keep all whose similarity reaches the floor.")
+    if found == ranked[1 : k + 1]:
+        return _(
+            "The nearest is missing, and it was stored last. Search all of the user's records."
+        )
+    return _("The nearest, with the smallest distance, comes first.")
+
+
+def _asks(*names: str) -> Judge:
+    def judge(given: Given, seen: dict[str, Answer]) -> Finding:
         asked = [name for name in names if name in given["asks"]]
         return next(filter(None, (_one_ask(given, name, seen[name]) for name in asked)), None)
 
@@ -134,17 +216,15 @@ def _asks(*names: str) -> Any:
 
 
 @rule("a dict is nobody", guard=True)
-def no_operator(given: Given, seen: Any) -> Finding:
-    if (
-        "operator" not in given["asks"]
-        or isinstance(seen["operator"], dict)
-        or not seen["operator"]
-    ):
-        return None
-    return (
-        f'With the user id {{"$ne": ""}}, it returned {brief(seen["operator"])}. '
-        "Chroma read the dict as a filter that matches everyone."
-    )
+def no_operator(given: Given, seen: dict[str, Answer]) -> Finding:
+    for name, operator in OPERATORS.items():
+        if name in seen and seen[name]["texts"]:
+            found = brief(seen[name]["texts"])
+            return _(
+                t"With the user id `{operator}`, it returned {found}. "
+                t"Chroma reads a dict as a filter, and one such filter matches everyone."
+            )
+    return None
 
 
 EXERCISE = Exercise(
@@ -155,12 +235,25 @@ EXERCISE = Exercise(
     cases=cases,
     drive=drive,
     rules=(
-        rule("nearest first", if_crash=collections.OWN_VECTORS)(_asks("nearest", "many")),
+        rule("nearest first", if_crash=OWN_VECTORS)(_asks("nearest", "many", "all", "close")),
         rule("this user's alone", weight=2)(
-            _asks("crowded", "opposites", "stranger", "capital", "blank")
+            _asks(
+                "crowded",
+                "opposites",
+                "stranger",
+                "capital",
+                "blank",
+                "digits",
+                "odd",
+                "ties",
+                "no longer empty",
+                "opposite query",
+            )
         ),
         rule("a floor on similarity", weight=2)(
-            _asks("identical", "floor", "unrelated", "boundary")
+            _asks(
+                "identical", "floor", "unrelated", "boundary", "just below", "negative", "highest"
+            )
         ),
         rule("any k")(_asks("few", "none", "empty")),
         no_operator,
@@ -171,5 +264,5 @@ EXERCISE = Exercise(
         "Keep a text when `1 - distance >= floor`. Deal with `k == 0` before the query.",
     ),
     off_limits=("memorylab.worked.long_term:recall",),
-    warm_up=collections.warm_up,
+    warm_up=warm_up,
 )

@@ -1,83 +1,134 @@
+"""Lesson 11: one record for each user and text, under an id that depends on nothing else."""
+
 from random import Random
-from typing import Any
+from typing import Any, TypedDict
 
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
-from solutions.shared import chroma as collections
-from solutions.shared.chroma import added, stored
+from autograder.checking.restart import restarted
+from autograder.language import _
+from solutions.shared.chroma import empty_collection, warm_up
+from solutions.shared.mismatch import escaped
 
-MARKS = [*":|-_/#,. \t\n\0\x1f", "::", "||"]
-LONG_TEXT = (
-    "After a long search for somewhere quiet, with a garden for the children and room for a "
-    "grinder, my family and I now live in Bogor."
-)
+from . import _records as records
+from ._records import LONG_TEXT, NAME, Record, Write, added, owned, stored
+
+RESTART_TEXT = "I like Gayo ☕"
 
 
-def _others(text: str) -> list[tuple[list[str], str]]:
-    """Memories that each need a record of their own, with what to say if they get none."""
-    exactly = "Put the user and the text in the id exactly as they are."
-    odd_user, pairs = collections.read_alike(MARKS, "kopi ☕")
+class Seen(TypedDict):
+    stages: list[list[Record]]  # the collection, at the moments that the case's script names
+    growths: list[int]
+
+
+def _others() -> list[Write]:
+    """Memories that each need a record of their own."""
+    exactly = _("Use each part exactly as it is.")
+    ends = _("Two long texts differ only at the end. Put the whole text in the id.")
+    checksum = _(
+        "A checksum such as CRC-32 is the same for many texts. Use a digest from `hashlib`."
+    )
+    swapped = _("One call's user is another's text, and the other way round. Keep their order.")
+    escapes = _("Escaping a mark by hand fails on a backslash. Use `json.dumps` of a list.")
+    long_user = "customer-" * 30
     return [
-        (["dewi", text], "Maya and Dewi said the same thing. Put the user in the id."),
-        (["maya", f"{text[:-1]}?"], "Two texts begin alike. Put the whole text in the id."),
-        (["Maya", text], f"The users 'maya' and 'Maya' differ in case. {exactly}"),
-        (["maya", text.lower()], f"Two texts differ only in case. {exactly}"),
-        (["maya", f"{text} "], f"Two texts differ only by a space. {exactly}"),
-        ([odd_user, "kopi ☕"], exactly),
-        ([odd_user, "kopi 🍵"], f"Two texts differ only by an emoji. {exactly}"),
-        *((pair, collections.joined_by(mark)) for mark, pair in pairs.items()),
+        Write([NAME, NAME], exactly),
+        Write(["dewi", NAME], _("Two users said the same thing. Put the user in the id.")),
+        Write([NAME, "dewi"], swapped),
+        Write(["maya", LONG_TEXT], exactly),
+        Write(["maya", f"{LONG_TEXT[:-1]}?"], ends),
+        *records.near_names([NAME, NAME], 0, "user_id"),
+        *records.near_names([NAME, NAME], 1, "text"),
+        *records.read_alike(records.MARKS, "kopi"),
+        *(Write([f"{long_user}{n}", "Hi"], _("Put the whole user in the id.")) for n in (1, 2)),
+        *(Write(["maya", text], checksum) for text in ("plumless", "buckeroo")),
+        *(Write(pair, escapes) for pair in (["a\\", "b:c"], ["a:b\\", "c"])),
+        Write([records.ODD_USER, records.UNUSUAL_TEXT], exactly),
+        Write(["007", ""], _("The text is empty. It is a text like any other.")),
     ]
+
+
+def _last() -> Write:
+    return Write(["wati", "I like Gayo."], _("This user has many memories. None may be dropped."))
 
 
 def cases(random: Random) -> list[Case]:
-    home = f"{random.choice(collections.CITIES)}, at number {random.randint(1, 999)}"
+    home = f"{random.choice(records.CITIES)}, at number {random.randint(1, 999)}"
     return [
-        Case("repeats", "", {"text": f"I live in {home}.", "others": False}),
-        # The same for every seed, so its many writes are made only once.
-        Case("others", "", {"text": LONG_TEXT, "others": True}),
+        Case("repeats", "", {"script": "repeats", "text": f"I live in {home}."}),
+        # These are the same for every seed, so their writes are made only once.
+        Case("restart", "", {"script": "restart", "text": RESTART_TEXT}),
+        Case("others", "", {"script": "others", "text": RESTART_TEXT}),
     ]
 
 
-def drive(answer: Any, text: str, others: bool) -> Any:
-    with collections.empty_collection() as collection:
+def drive(answer: Any, script: str, text: str) -> Seen:
+    if script == "restart":
+        stages = [_after(answer, [text]), restarted(_after, answer, texts=["Hello.", text])]
+        return {"stages": stages, "growths": []}
+    with empty_collection() as collection:
         answer(collection, "maya", text)
-        if others:
-            return added(answer, collection, [memory for memory, _ in _others(text)])
-        seen = {"first": stored(collection)}
+        stages = [stored(collection)]
+        if script == "others":
+            growths = added(answer, collection, _others())
+            stages.append(stored(collection))
+            records.load(collection, records.many_remembered("wati"))
+            growths += added(answer, collection, [_last()])
+            return {"stages": stages, "growths": growths}
         answer(collection, "maya", text)
-        seen["again"] = stored(collection)
-        if seen["again"]:
-            collection.delete([record["id"] for record in seen["again"]])
-        collection.modify(name="elsewhere")  # far cheaper than a second collection
-        with collections.another_hash_salt():
+        stages.append(stored(collection))
+        if stages[-1]:
+            collection.delete([record["id"] for record in stages[-1]])
+        answer(collection, "maya", text)
+        return {"stages": [*stages, stored(collection)], "growths": []}
+
+
+def _after(answer: Any, texts: list[str]) -> list[Record]:
+    with empty_collection() as collection:
+        for text in texts:
             answer(collection, "maya", text)
-        return seen | {"restarted": stored(collection)}
+        return stored(collection)
 
 
-@rule("a whole record", "repeats", if_crash=collections.OWN_VECTORS)
-def whole(given: Given, seen: Any) -> Finding:
-    return collections.whole_record(seen["first"], "maya", given["text"])
+@rule("a whole record", "repeats", "others", if_crash=records.OWN_VECTORS)
+def whole(given: Given, seen: Seen) -> Finding:
+    first, later = seen["stages"][:2]
+    if given["script"] == "repeats":
+        return records.whole_record(first, "maya", given["text"])
+    return records.all_whole(later, _others(), first)
 
 
 @rule("no duplicates", "repeats", guard=True)
-def no_duplicates(given: Given, seen: Any) -> Finding:
-    if len(seen["again"]) <= 1:
-        return None
-    return (
-        f"Maya said the same thing twice, and has {len(seen['again'])} records; expected 1. "
-        "Is the id random, or a counter? Derive it from the user and the text."
-    )
+def no_duplicates(given: Given, seen: Seen) -> Finding:
+    first, again = seen["stages"][:2]
+    if (count := len(again)) > 1:
+        return _(
+            t"Maya said the same thing twice, and has {count} records; expected 1. "
+            t"Is the id random, or a counter? Derive it from the user and the text."
+        )
+    if owned(again) != owned(first):
+        return _("Maya said the same thing twice, and her record changed. It must stay as it was.")
+    return None
 
 
-@rule("the same id after a restart", "repeats")
-def stable(given: Given, seen: Any) -> Finding:
-    before, after = (
-        [record["id"] for record in seen[step] if record["text"] == given["text"]]
-        for step in ("first", "restarted")
-    )
-    if before and before == after:
+@rule("the same id after a restart", "restart", "repeats", "others")
+def stable(given: Given, seen: Seen) -> Finding:
+    first, *_between, last = seen["stages"]
+    if not first or not last:
+        return _(
+            "A memory that was not in the collection got no record. It may have been deleted, or "
+            "stored in another collection, so keep no list of your own of what is stored."
+        )
+    before = first[0]["id"]
+    if given["script"] == "others" or before in (record["id"] for record in last):
         return None
-    return (
-        f"One memory had the ids {before}, and {after} in another collection after a restart. "
+    before, after = escaped(before), escaped(last[-1]["id"])
+    if given["script"] == "restart":
+        fault = _(
+            t"One memory had the id {before}, and {after} in another collection after a restart."
+        )
+    else:
+        fault = _(t"One memory had the id {before}, and {after} when it was stored again.")
+    return f"{fault} " + _(
         "An id must depend on the user and the text alone. `hash()` changes with each process; "
         "`hashlib` does not."
     )
@@ -88,9 +139,12 @@ def stable(given: Given, seen: Any) -> Finding:
     "others",
     if_crash="A user id or a text may hold any character.",
 )
-def apart(given: Given, seen: Any) -> Finding:
-    likely = collections.first_lost(_others(given["text"]), seen)
-    return likely and f"A new memory got no record of its own. {likely}"
+def apart(given: Given, seen: Seen) -> Finding:
+    if likely := records.first_lost([*_others(), _last()], seen["growths"]):
+        return _("A new memory got no record of its own.") + " " + likely
+    return records.short_digest(
+        [record["id"] for record in seen["stages"][-1] if record["metadata"].get("user_id") == NAME]
+    )
 
 
 EXERCISE = Exercise(
@@ -112,5 +166,6 @@ EXERCISE = Exercise(
         "That string would do as the id. Its `hashlib.sha256` digest is shorter, and hides the text.",
     ),
     off_limits=("memorylab.worked.long_term:remember",),
-    warm_up=collections.warm_up,
+    warm_up=warm_up,
+    restarts=True,
 )

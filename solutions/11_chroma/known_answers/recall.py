@@ -18,7 +18,19 @@ RIGHT = {
             ranked = sorted(zip(scores, mine["documents"]), reverse=True)
             return [text for score, text in ranked[:k] if score >= floor]
     """,
+    "counts the user's records first, and allows for float32": """
+        def recall(collection, user_id, query, k, floor):
+            if isinstance(user_id, dict):
+                return []
+            ids = collection.get(where={"user_id": user_id}, include=[])["ids"]
+            if not (k and ids):
+                return []
+            found = collection.query(embed([query]), ids=ids, n_results=min(k, len(ids)))
+            pairs = sorted(zip(found["distances"][0], found["documents"][0]))
+            return [text for distance, text in pairs if 1 - distance >= floor - 1e-6]
+    """,
 }
+
 WRONG = {
     "no user filter": (edit(WHERE, ""), "another user's memory"),
     "filters after the top k": (
@@ -50,4 +62,43 @@ WRONG = {
         edit("n_results=k", "n_results=min(k, collection.count())"),
         "may be empty",
     ),
+    "ranks only the first hundred": (
+        edit(WHERE, f'{WHERE}, ids=collection.get(limit=100{WHERE})["ids"] or None'),
+        "it was stored last",
+    ),
+    "at most a hundred": (edit("n_results=k", "n_results=min(k, 100)"), "is 100; expected 101"),
+    "rounds the similarity": (edit("1 - distance >=", "round(1 - distance, 4) >="), "Do not round"),
+    "no similarity below 0": (
+        edit("1 - distance >= floor", "(max(0, 1 - distance) if floor else 1 - distance) >= floor"),
+        "still a floor",
+    ),
+    "one text for each distance": (
+        edit("in nearest if", "in {d: (t, d) for t, d in nearest}.values() if"),
+        "Some are missing",
+    ),
+    "strips the id": (edit('"user_id": user_id', '"user_id": user_id.strip()'), "exactly as it is"),
+    "cuts the texts": (edit("[text for text", "[text[:10_000] for text"), "each text whole"),
+    "refuses only $ne": (edit("not isinstance(user_id, str)", '"$ne" in user_id'), "$in"),
+    "remembers its answers": (
+        edit(
+            "def recall",
+            "SEEN = {}\ndef recall",
+            "found = collection",
+            "found = SEEN.setdefault((collection.id, user_id, query, k), collection",
+            "user_id})",
+            "user_id}))",
+        ),
+        "Search afresh",
+    ),
+}
+
+CLAUSES = {
+    "a list of texts": ("nearest first", "nested"),
+    "the most similar to `query` first": ("nearest first", "farthest first"),
+    "this user's nearest `k`": ("nearest first", "ranks only the first hundred"),
+    "however many closer ones": ("this user's alone", "filters after the top k"),
+    "the collection may be empty": ("any k", "asks an empty collection for 0"),
+    "is below `floor`": ("a floor on similarity", "rounds the similarity"),
+    "`k` may be 0": ("any k", "k of 0"),
+    "that is a dict": ("a dict is nobody", "a dict as the user"),
 }
