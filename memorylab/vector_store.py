@@ -44,5 +44,5 @@ def scratch_collection() -> Iterator["Collection"]:
         yield client.create_collection(
             "memories",
             embedding_function=None,
-            configuration={"hnsw": dict(EXACT_COSINE_INDEX)},
+            configuration={"hnsw": EXACT_COSINE_INDEX.copy()},
         )

@@ -8,9 +8,9 @@ import pytest
 from memorylab.layers.cards import looks_like_nik, passes_luhn
 from memorylab.worked import privacy
 from memorylab.worked.privacy import redact
-from support.course import exercise_called
+from support.course import COURSE, exercise_called
 
-from . import _secrets as secrets
+secrets = COURSE.module("12_privacy.checks._secrets")
 
 GAPS = [
     *" -._/,\t\n\u00a0\u2007\u2009\u202f\u200b\u3000\u2011\u2013\u2212\u00b7",

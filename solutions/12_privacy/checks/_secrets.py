@@ -1,10 +1,14 @@
 """Made-up personal details, and harmless numbers that resemble them."""
 
 from collections.abc import Callable
+from functools import lru_cache
 from random import Random
 
 from memorylab.layers.cards import looks_like_nik, passes_luhn
 from memorylab.worked.privacy import redact
+
+# For the rules: every notebook of a class is judged on the same texts.
+redacted = lru_cache(maxsize=1024)(redact)
 
 
 def _digits(random: Random, count: int) -> str:

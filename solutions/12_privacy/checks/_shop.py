@@ -88,7 +88,7 @@ class Shop:
     def _fill(self, customers: list[Customer]) -> None:
         records, chats, vectors = self._records, self._chats.items(), self._vectors.values()
         message = {c["id"]: json.dumps(user(c["said"])) for c in customers}
-        rows = {
+        rows: dict[str, list[tuple[object, str]]] = {
             "conversations": [(n, c["id"]) for n, c in chats],
             "messages": [
                 (n, message[c["id"]]) for n, c in chats for _ in range(c["has"]["messages"])
@@ -115,7 +115,9 @@ class Shop:
         for table in ("conversations", "messages", "summaries"):
             rows = records.db.execute(f"SELECT * FROM {table}")
             found += [(table, self._chats[n]["id"], text) for n, text in rows if n in self._chats]
-        found += [("states", *row) for row in records.db.execute("SELECT * FROM states")]
+        found += [
+            ("states", who, state) for who, state in records.db.execute("SELECT * FROM states")
+        ]
         stored = records.collection.get(include=["documents"])
         texts = zip(stored["ids"], stored["documents"] or [], strict=True)
         found += [("vectors", self._vectors[n]["id"], t) for n, t in texts if n in self._vectors]

@@ -33,7 +33,7 @@ class Step(TypedDict):
     crash_at: str  # the table at which an earlier run stopped, if one did
 
 
-def _customer(user: str, said: str = "Two bags of Gayo", **counts: int) -> Customer:
+def _customer(user: str, said: str = "Two bags of Gayo", /, **counts: int) -> Customer:
     return {"id": user, "said": said, "has": dict.fromkeys(PLACES, 1) | counts}
 
 

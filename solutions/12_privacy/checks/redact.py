@@ -4,14 +4,12 @@ The solved `redact` does more than the contract asks. So here the groups of a nu
 one space or dash, and no other group of digits stands beside it.
 """
 
-from functools import lru_cache
 from random import Random
 from typing import Any
 
 from autograder.checking.driving import WrongResult, brief
 from autograder.checking.exercise import Case, Exercise, Finding, Given, Judge, rule
 from autograder.language import N_, _
-from memorylab.worked.privacy import redact
 from solutions.shared import awkward
 from solutions.shared.mismatch import contrasted
 
@@ -20,7 +18,6 @@ from ._secrets import card, email, grouped, mobile, nik, tracking_number
 
 PHONES = 21  # fewer than of the other kinds, since each takes `phonenumbers` far longer
 _QUOTED = 200  # characters
-_expected = lru_cache(maxsize=256)(redact)
 
 type _Situation = tuple[str, str, list[str]]  # a kind, a template and the values for it
 
@@ -109,7 +106,7 @@ def drive(answer: Any, text: str) -> str:
 
 def _judge(advice: str) -> Judge:
     def right_text(given: Given, seen: str) -> Finding:
-        expected = _expected(given["text"])
+        expected = secrets.redacted(given["text"])
         if seen == expected:
             return None
         if seen.split() == expected.split():

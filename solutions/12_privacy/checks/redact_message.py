@@ -86,7 +86,7 @@ def _awkward(random: Random) -> list[_Situation]:
         deep = [deep] if level % 2 else {"in": deep}
     named = {"role": "developer", "content": one_text, "name": phone, "meta": {"by": [email]}}
     with_more = _calls({"to": email}, {"to": email}, content=_parts(email)) | {"refusal": None}
-    for call in with_more["tool_calls"]:
+    for call in with_more["tool_calls"] or []:
         call |= {"id": f"call {phone}", "index": 0}
         call["function"]["strict"] = True
     many_parts = {"role": "assistant", "content": _parts(*unusual, *["a"] * count, long)}
@@ -142,7 +142,7 @@ def _take_arguments(message: Message) -> list[Any]:
 def right_message(given: Given, seen: Seen) -> Finding:
     clean, expected = (
         json.loads(json.dumps(seen["clean"])),
-        redact_message(given["message"], redact),
+        redact_message(given["message"], secrets.redacted),
     )
     content = expected["content"]
     if difference := mismatch(clean.get("content"), content, "content"):

@@ -8,6 +8,7 @@ from types import FunctionType
 from typing import Any
 
 from autograder.checking.driving import WrongResult
+from autograder.language import _
 from solutions.shared.stores.probes.probe import Action, Probe, Work
 
 FILE_NAME = "checked.db"
@@ -41,9 +42,12 @@ class SQLiteProbe(Probe):
                 "committed, in `create` too, and rolled back on any error?"
             )
         if "is locked" in str(error[1]):
+            said = error[1]
             raise WrongResult(
-                f"SQLite said: {error[1]}. A worker has to wait its turn. After a plain `BEGIN` "
-                "and a read it cannot, nor with `timeout=0`: `BEGIN IMMEDIATE` waits for the lock."
+                _(
+                    t"SQLite said: `{said}`. A worker has to wait its turn. After a plain `BEGIN` "
+                    t"and a read it cannot, nor with `timeout=0`: `BEGIN IMMEDIATE` waits for the lock."
+                )
             )
 
     def watch(self) -> None:
