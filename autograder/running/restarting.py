@@ -5,8 +5,8 @@ import random
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib import import_module
 from pathlib import Path
-from pkgutil import resolve_name
 from typing import Any
 
 from autograder.checking.driving import Outcome, drive_cases
@@ -69,7 +69,9 @@ class AfterRestart:
     def call(self) -> dict[str, Any] | None:
         restart = self._restart
         exercise = self._lesson.exercise(restart["exercise_id"])
-        function = resolve_name(restart["function"]) if restart["function"] else exercise.drive
+        # Not `pkgutil.resolve_name`, which refuses a lesson's folder: its name starts with a digit.
+        module, _colon, name = restart["function"].partition(":")
+        function = getattr(import_module(module), name) if module else exercise.drive
         with self._lesson.course.hooks.stand_ins():
             [outcome] = drive_cases(
                 function,
