@@ -15,6 +15,7 @@ from memorylab.words import WORD, terms
 
 MAX_CHAIN = 8  # corrections that are followed from one statement
 _LOOK_BACK = 10  # of the changes that mention a word, only the newest are read
+_SHORT = 3  # terms
 _RARE, _UNCOMMON = 3, 20  # passages that hold a word
 
 # In English and Indonesian. These words say that a sentence may change something...
@@ -99,12 +100,15 @@ class Corrections:
         for term in sorted(said):
             rows = self._index.rows_with.get(term, ())
             is_value, is_uncommon = term in values, len(rows) <= _UNCOMMON
-            if is_value and len(rows) <= _RARE:
+            # In a short statement, any rare word may be the value.
+            if (is_value or len(said) <= _SHORT) and len(rows) <= _RARE:
                 mentions = (self._index.passages[row] for row in rows)
-                yield from (passage for passage in mentions if passage.speaker == "user")
+                yield from (p for p in mentions if p.speaker == "user" and p.text[-1] != "?")
             for change in self._changes.get(term, [])[-_LOOK_BACK:]:
                 withdraws = term in change.withdrawn and (is_value or is_uncommon)
-                names_it = (is_value and is_uncommon) or (len(said) <= 3 and len(rows) <= _RARE)
+                names_it = (is_value and is_uncommon) or (
+                    len(said) <= _SHORT and len(rows) <= _RARE
+                )
                 enough = max(1 if values and change.has_value else 2, len(subject) / 2)
                 if withdraws or names_it or len(subject & change.about) >= enough:
                     yield change.passage

@@ -31,6 +31,7 @@ from memorylab.messages import Message, flatten, system, text_of, user
 from memorylab.tokens import clip_text, count_tokens, text_tokens
 from memorylab.words import Stem, stemmer_for
 
+_SMALLEST_NOTE = 65  # tokens: a heading, a date and two short passages
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
 
@@ -159,6 +160,9 @@ class ThreeLayerMemory:
             "episodic": text_tokens(summary),
         }
         grants = share_budget(room - size_of(dated), needs, SHARES)
+        if len(self.index.passages) > sum(len(turn.passages) for turn in newest):
+            # In a small budget, search's share would not even pay for the heading of its note.
+            grants["working"] = min(grants["working"], max(room - _SMALLEST_NOTE, room // 3))
         working = newest_that_fit(turns, grants["working"]) if live else []
         pinned = [] if live else _as_records(newest[-2:], grants["working"])
         if self._summary and (summary := clip_text(summary, grants["episodic"])):

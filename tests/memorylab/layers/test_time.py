@@ -4,7 +4,7 @@ from datetime import date, datetime
 
 import pytest
 
-from memorylab import assistant, user
+from memorylab import SYSTEM_PROMPT, assistant, user
 from memorylab.errors import BadInput
 from memorylab.layers.dates import periods_named
 from support.memories import chat, opened, request_for, say, sent
@@ -100,6 +100,7 @@ def test_an_old_goodbye_is_a_dated_record(tmp_path, summarize):
             "Surabaya soy instead of oat.",
             "How do I take my latte?",
         ),
+        ("I prefer dark roast.", "I've gone off dark, give me light.", "Which roast do I prefer?"),
         ("I live in Bogor.", "I live in Surabaya now.", "Is Bogor my town?"),
         ("Kirim pesanan saya ke Bogor.", "Bukan Bogor, tapi Surabaya.", "Pesanan dikirim ke mana?"),
     ],
@@ -114,6 +115,18 @@ def test_a_statement_is_never_sent_without_its_correction(tmp_path, old, new, qu
         text = sent(memory, question)
         assert new in text or old not in text
         assert new in text or memory.max_tokens < 120
+
+
+@pytest.mark.parametrize("ended", [False, True])
+def test_a_long_system_prompt_in_a_small_budget_leaves_room_for_a_correction(tmp_path, ended):
+    memory = opened(tmp_path, budget=120)
+    memory.system_prompt = SYSTEM_PROMPT
+    for text in ("Deliver my orders to Bogor.", "Forget Bogor, Surabaya from now on."):
+        say(memory, text)
+        chat(memory, 5)
+    if ended:
+        memory.end_session()
+    assert "Surabaya" in sent(memory, "Where should my orders be delivered?")
 
 
 def test_a_chain_of_corrections_is_followed_to_its_end(tmp_path):
