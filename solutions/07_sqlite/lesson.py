@@ -207,7 +207,7 @@ for attempt in ("one by one", "together"):
 # - **All or nothing.** An `append` that cannot store its turn raises and saves nothing, and no reader ever sees half a turn.
 # - **Two writers.** If two histories on one database append at once, both turns are kept, whole.
 # - **Lasting.** When a call returns, its work is committed. A new process finds it, even if `close` was never called.
-# - **Flat.** The work of `load` grows neither with this conversation nor with the others.
+# - **No slower with size.** The work of `load` does not grow with this conversation, or with the others.
 #
 # `load` may call your `newest_turns`, or the course's `queries.newest_turns`.
 

@@ -226,7 +226,7 @@ if servers.ready("postgres"):
 #
 # - The database may be empty, or may hold your tables already.
 # - Messages can be long, and can contain U+0000.
-# - `load` needs an index to stay flat.
+# - Without an index, `load` gets slower as the table grows. It must not.
 
 
 # %% answer="postgres_history" export="postgres_history"

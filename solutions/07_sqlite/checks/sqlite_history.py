@@ -1,16 +1,17 @@
 """Lesson 07: the history contract on SQLite."""
 
-from typing import Any
+from typing import Any, cast
 
 from autograder.checking.exercise import Exercise
 from solutions.shared.stores.history_cases import history_cases
-from solutions.shared.stores.history_driver import Trial
+from solutions.shared.stores.history_driver import Scripts
 from solutions.shared.stores.history_rules import HISTORY_RULES
+from solutions.shared.stores.history_traces import Trace
 from solutions.shared.stores.probes.on_sqlite import SQLiteProbe, namespace_of
 
 
-def drive(answer: Any, **given: Any) -> Any:
-    return Trial.run(answer, SQLiteProbe(namespace_of(answer)), **given)
+def drive(answer: Any, **given: Any) -> Trace:
+    return cast("Trace", Scripts.run(answer, SQLiteProbe(namespace_of(answer)), **given))
 
 
 EXERCISE = Exercise(

@@ -30,6 +30,24 @@ RIGHT = {
         "AND turn IN (SELECT DISTINCT turn FROM messages WHERE conversation_id = :id "
         "ORDER BY turn DESC LIMIT :max_turns)",
     ),
+    "pages of a hundred turns": """
+        def newest_turns(db, conversation_id, max_turns):
+            found, below = [], float("inf")
+            while len(found) < max_turns:
+                page = db.execute(
+                    "SELECT DISTINCT turn FROM messages WHERE conversation_id = ? AND turn < ? "
+                    "ORDER BY turn DESC LIMIT ?",
+                    (conversation_id, below, min(100, max_turns - len(found)))).fetchall()
+                if not page:
+                    break
+                found += page
+                below = page[-1][0]
+            query = "SELECT position, body FROM messages WHERE conversation_id = ? AND turn = ?"
+            return [
+                [json.loads(body) for _, body in sorted(db.execute(query, (conversation_id, n)))]
+                for n, in reversed(found)
+            ]
+    """,
 }
 
 WRONG = {
@@ -85,4 +103,31 @@ WRONG = {
         edit(": conversation_id,", ": conversation_id or None,"),
         "just as it was given",
     ),
+    "merges equal messages": (edit("SELECT turn, body", "SELECT DISTINCT turn, body"), "merged"),
+    "a thousand rows at most": (edit(ORDER, f"{ORDER} LIMIT 1000"), "capped"),
+    "a cap worked out": (edit(": max_turns}", ": min(max_turns, 2**10)}"), "capped"),
+    "ignores capitals": (edit("= :id\n", "= :id COLLATE NOCASE\n"), "capital letter"),
+    "the last turn of a similar id": (edit("= :id)", "LIKE :id)"), "just as it was given"),
+    "drops empty values": (
+        edit("json.loads(body)", "{k: v for k, v in json.loads(body).items() if v != ''}"),
+        "keys = ['role']",
+    ),
+    "a new turn at each question": (
+        edit(
+            "turns.setdefault(number, [])",
+            "turns.setdefault(len(turns) + ('\"user\"' in body or not turns), [])",
+        ),
+        "cuts a turn in half",
+    ),
+    "None when there is nothing": (edit("values())", "values()) or None"), "but got `None`"),
+    "does not decode": (edit("json.loads(body)", "body"), "decoded from JSON"),
+}
+
+CLAUSES = {
+    "oldest first": ("newest turns, oldest first", "newest first"),
+    "Each is a whole turn": ("whole turns, unchanged", "merges equal messages"),
+    "If it has fewer, return them all": ("leaves no turn out", "a thousand rows at most"),
+    "`max_turns=0`": ("newest turns, oldest first", "slices from minus zero"),
+    "The id can be any text": ("text stays text", "ignores capitals"),
+    "The work must not grow": ("loads only what it needs", "reads everything"),
 }

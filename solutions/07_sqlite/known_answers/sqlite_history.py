@@ -54,6 +54,10 @@ def remembering_owners(setup, owners):
     )  # fmt: skip
 
 
+def with_ids(setup, new_id):
+    return edit(CLASS, f"{setup}\n{CLASS}", "uuid.uuid4().hex", new_id)
+
+
 RIGHT = {
     "a row a turn, and a connection a call": ROW_A_TURN,
     "write-ahead log, explicit rollback": edit(
@@ -74,6 +78,28 @@ RIGHT = {
         "db = sqlite3.connect(path)",
         "db = shared(path)",
     ),
+    "a random prefix and a counter": with_ids(
+        "import itertools, random\nPREFIX, IDS = random.random(), itertools.count()",
+        "f'{PREFIX}-{next(IDS)}'",
+    ),
+    "compressed, with a long wait for locks": ROW_A_TURN.replace("self.path))", "self.path, 60))")
+    .replace("json.dumps(turn)", "__import__('zlib').compress(json.dumps(turn).encode())")
+    .replace("json.loads(body)", "json.loads(__import__('zlib').decompress(body))"),
+    "numbers each user's conversations": edit(
+        "self.db.executescript(SCHEMA)",
+        "self.db.executescript(SCHEMA + 'CREATE INDEX IF NOT EXISTS own ON conversations (user_id)')",
+        NEW_ID,
+        "query = 'SELECT count(*) FROM conversations WHERE user_id = ?'\n"
+        "        number = str(self.db.execute(query, (user_id,)).fetchone()[0])\n"
+        "        conversation_id = json.dumps([user_id, number])",
+        "return conversation_id",
+        "return number",
+        f"{CHECK}with",
+        f"conversation_id = json.dumps([user_id, conversation_id])\n        {CHECK}with",
+        f"{CHECK}return",
+        f"conversation_id = json.dumps([user_id, conversation_id])\n        {CHECK}return",
+    ),
+    "keeps other scripts readable": edit("dumps(message)", "dumps(message, ensure_ascii=False)"),
 }
 
 WRONG = {
@@ -93,10 +119,16 @@ WRONG = {
         ),
         "Half a turn",
     ),
-    "anyone may load": (edit(f"{CHECK}return", "return"), "Budi, giving its id, called `load`"),
-    "anyone may append": (edit(f"{CHECK}with", "with"), "called `append`, and no LookupError"),
+    "anyone may load": (
+        edit(f"{CHECK}return", "return"),
+        "`load('shop:budi', '<id>', 1000)` raised no",
+    ),
+    "anyone may append": (edit(f"{CHECK}with", "with"), "turn)` raised no LookupError"),
     "the owner is matched with LIKE": (edit("user_id = ?", "user_id LIKE ?"), "exactly this user"),
-    "the wrong error": (edit("LookupError", "ValueError"), "got ValueError; expected LookupError"),
+    "the wrong error": (
+        edit("LookupError", "ValueError"),
+        "raised ValueError; expected LookupError",
+    ),
     "text is pasted into SQL": (
         edit(INSERT, "self.db.execute(\"INSERT INTO messages VALUES ('%s', %d, %d, '%s')\" % row)"),
         "never pasted into SQL",
@@ -182,7 +214,7 @@ WRONG = {
     ),
     "an empty user skips the check": (
         edit(f"if not {ASK_OWNER}", f"if user_id and not {ASK_OWNER}"),
-        "whose id is empty",
+        "`load('', '<id>'",
     ),
     "remembers the last conversation it let in": (
         edit(
@@ -190,7 +222,7 @@ WRONG = {
             f"if vars(self).get('known') == conversation_id or {ASK_OWNER}:\n"
             "            self.known = conversation_id\n        else:",
         ),
-        "Budi, giving its id",
+        "`load('shop:budi'",
     ),
     "keeps a copy until its own next append": (
         edit(
@@ -201,4 +233,102 @@ WRONG = {
         ),
         "stale copy",
     ),
+    "ids from a generator": (
+        with_ids("ids = (f'c{n}' for n in range(10**9))", "next(ids)"),
+        "start again",
+    ),
+    "ids from seeded random numbers": (
+        with_ids("import random\nlots = random.Random(0)", "str(lots.random())"),
+        "start again",
+    ),
+    "a copy in a file of its own": (
+        edit(
+            INSERT,
+            f"{INSERT}\n            open(f'copy-{{conversation_id}}', 'w').write(json.dumps([turn]))",
+            f"{CHECK}return",
+            "if not self.db.execute('SELECT 1 FROM conversations').fetchone():\n"
+            "            return json.load(open(f'copy-{conversation_id}'))\n"
+            f"        {CHECK}return",
+        ),
+        "emptied database",
+    ),
+    "an owner column of type STRING": (
+        edit("script(SCHEMA)", 'script(SCHEMA.replace("user_id TEXT", "user_id STRING"))'),
+        "the same number, but different texts",
+    ),
+    "ignores capitals": (edit("user_id = ?", "user_id = ? COLLATE NOCASE"), "capital letter"),
+    "shortens the owner": (
+        edit('?)", (conversation_id, user_id)', '?)", (conversation_id, user_id[:255])'),
+        "refused that same user",
+    ),
+    "the id is matched with GLOB": (
+        edit("WHERE id = ? AND", "WHERE id GLOB ? || '*' AND"),
+        "exactly this conversation",
+    ),
+    "a thousand turns at most": (
+        edit(LOAD, LOAD.replace("max_turns", "min(max_turns, 1000)")),
+        "capped",
+    ),
+    "deletes old turns": (
+        edit(
+            "            for position,",
+            "            old = 'DELETE FROM messages WHERE conversation_id = ? AND turn <= ? - 200'\n"
+            "            self.db.execute(old, (conversation_id, number))\n"
+            "            for position,",
+        ),
+        "trimmed",
+    ),
+    "cuts a long text": (
+        edit(
+            "json.dumps(message)",
+            "json.dumps({k: v[:65535] if type(v) is str else v for k, v in message.items()})",
+        ),
+        "text untouched",
+    ),
+    "takes a repeated turn for a retry": (
+        edit(
+            f"{CHECK}with",
+            f"{CHECK}if self.load(user_id, conversation_id, 1) == [turn]:\n"
+            "            return\n        with",
+        ),
+        "said twice",
+    ),
+    "hides a failure": (
+        edit(
+            CLASS,
+            f"from contextlib import suppress\n{CLASS}",
+            f"with self.db:\n            {LOCK}",
+            f"with suppress(TypeError), self.db:\n            {LOCK}",
+        ),
+        "either save the turn or raise",
+    ),
+    "a refused append keeps the lock": (
+        edit(
+            f"{CHECK}with self.db:\n            {LOCK}",
+            f"self.db.in_transaction or {LOCK}\n        {CHECK}with self.db:\n            pass",
+        ),
+        "transaction still open",
+    ),
+    "hands out its own copy": (
+        edit(
+            LOAD,
+            "vars(self).setdefault('copies', {}).setdefault(\n"
+            f"            (conversation_id, repr(turns := {LOAD})), turns)",
+        ),
+        "changes its own lists",
+    ),
+}
+
+CLAUSES = {
+    "returns its new id": ("survives a restart", "ids from a generator"),
+    "oldest first": ("newest turns, oldest first", "newest first"),
+    "Closes every connection": ("closes its connections", "never closes"),
+    "Every turn is kept": ("leaves no turn out", "deletes old turns"),
+    "exactly as they went in": ("whole turns, unchanged", "role and content only"),
+    "Owner only": ("for the owner only", "anyone may load"),
+    "any printable text": ("for the owner only", "an owner column of type STRING"),
+    "All or nothing": ("all or nothing", "commits each message"),
+    "Two writers": ("two writers", "numbers a turn with no lock"),
+    "A new process finds it": ("survives a restart", "owners in a global"),
+    "The work of `load`": ("loads only what it needs", "no index"),
 }

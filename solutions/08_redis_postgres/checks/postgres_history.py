@@ -1,18 +1,26 @@
 """Lesson 08: the history contract on PostgreSQL."""
 
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from typing import Any, cast
 
 from autograder.checking.exercise import Exercise
 from solutions.shared.stores.history_cases import history_cases
-from solutions.shared.stores.history_driver import Trial
+from solutions.shared.stores.history_driver import Scripts
 from solutions.shared.stores.history_rules import HISTORY_RULES
+from solutions.shared.stores.history_traces import Trace
 
 
-def drive(answer: Any, postgres_url: str, **given: Any) -> Any:
+def drive(answer: Any, postgres_url: str, **given: Any) -> Trace:
     from solutions.shared.stores.probes.on_postgres import PostgresProbe
 
-    return Trial.run(answer, PostgresProbe(postgres_url), **given)
+    # Making tables costs more than most cases, so they stay. A case that raises runs again in an
+    # empty database, in case what the others left was the cause.
+    with suppress(Exception):
+        return cast(
+            "Trace", Scripts.run(answer, PostgresProbe(postgres_url, keeps_tables=True), **given)
+        )
+    return cast("Trace", Scripts.run(answer, PostgresProbe(postgres_url), **given))
 
 
 EXERCISE = Exercise(

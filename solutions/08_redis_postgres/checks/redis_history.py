@@ -3,53 +3,91 @@
 from importlib import import_module
 from itertools import permutations
 from random import Random
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypedDict, cast
 
 from autograder.checking.exercise import Case, Exercise, Given, rule
+from autograder.language import _
 from solutions.shared.stores.history_cases import history_cases, plain_turn
-from solutions.shared.stores.history_driver import BUDI, Chat, Trial, attempt
-from solutions.shared.stores.history_rules import HISTORY_RULES
+from solutions.shared.stores.history_driver import BUDI, OWNERS_ID, STRANGER, Chat, Scripts, attempt
+from solutions.shared.stores.history_rules import HISTORY_RULES, by_script
+from solutions.shared.stores.history_traces import Trace
 
 if TYPE_CHECKING:
     from solutions.shared.stores.probes.on_redis import RedisProbe
 
 HOUR = 3600
-# Far longer than any check may run, so that no verdict depends on the clock.
-MARGIN_SECONDS = 600
+# Longer than any check may run, so that no verdict depends on the clock.
+MARGIN_SECONDS = 120
 AGED_SECONDS = 1200
+OTHER_TTLS = (290, 400 * 24 * HOUR + 1790)  # past any floor, ceiling or rounding
 
 
-class _RedisTrial(Trial):
+class Lifetime(TypedDict):
+    after: str  # the method
+    asked: int
+    key: str
+    seconds: int
+
+
+class Expiry(TypedDict):
+    lifetimes: list[Lifetime]
+    exposed: bool  # a key had no TTL between two commands
+    renewed_early: bool
+    renewed: bool
+    idle: list[str]  # how the calls on an expired conversation ended
+
+
+class _Trace(Trace, total=False):
+    expiry: Expiry
+
+
+class _RedisScripts(Scripts):
     _probe: RedisProbe
 
-    def expiry(self) -> dict[str, Any]:
-        """Nobody waits: we wind the keys' clocks on, and delete those that would have run out."""
+    def expiry(self) -> Expiry:
+        """Nobody waits: we shorten the keys' TTLs, and delete those that would have run out."""
         client, turn = self._probe.client, plain_turn("SC-48213")
-        history, exposed = self._open(), []
+        history, exposed, ttl = self._open(), [], self._arguments[1]
+        others = {other: self._answer(self._probe.address, other) for other in OTHER_TTLS}
 
         def look() -> None:
             exposed.append(any(client.ttl(key) == -1 for key in client.scan_iter()))
 
         with self._probe.at_each_statement(look):
             maya = Chat(history)
-            seen: dict[str, Any] = {"create": self._lifetimes(maya)}
+            lifetimes = self._lifetimes("create", ttl, maya)
             self._store(maya, [turn])
-        seen |= {"append": self._lifetimes(maya), "exposed": any(exposed)}
+        lifetimes += self._lifetimes("append", ttl, maya)
+        maya.append(plain_turn("SC-50917"), plain_turn("SC-61042"))
         budi = Chat(maya.history, BUDI)
         budi.append(turn)
 
         for key in client.scan_iter():
             client.expire(key, AGED_SECONDS)
         maya.load()
-        attempt(lambda: Chat(history, BUDI, maya.id).append(turn))
-        seen["renewed_early"] = any(client.ttl(key) > AGED_SECONDS for key in client.scan_iter())
-        maya.append(plain_turn("SC-50917"))
+        attempt(Chat(history, STRANGER, maya.id).load)
+        attempt(lambda: Chat(history, STRANGER, maya.id).append(turn))
+        renewed_early = any(client.ttl(key) > AGED_SECONDS for key in client.scan_iter())
+        maya.append(plain_turn("SC-72356"))
         for key in client.scan_iter():
             if 0 <= client.ttl(key) <= AGED_SECONDS:
                 client.delete(key)
-        renewed = attempt(maya.load) == "allowed" and len(maya.load()) == 2
+        renewed = attempt(maya.load) == "allowed" and len(maya.load()) == 4
         idle = [attempt(budi.load), attempt(lambda: budi.append(turn))]
-        return seen | {"renewed": renewed, "idle": idle, "later": self._lifetimes(maya, budi)}
+        lifetimes += self._lifetimes("append", ttl, maya, budi)
+        for other_ttl, other in others.items():
+            self._probe.wipe()
+            chat = Chat(other)
+            lifetimes += self._lifetimes("create", other_ttl, chat)
+            chat.append(turn)
+            lifetimes += self._lifetimes("append", other_ttl, chat)
+        return {
+            "lifetimes": lifetimes,
+            "exposed": any(exposed),
+            "renewed_early": renewed_early,
+            "renewed": renewed,
+            "idle": idle,
+        }
 
     def _lookalikes(self, conversation_id: str) -> list[str]:
         """Where one key is another with a bit added, the id with that bit added."""
@@ -62,72 +100,80 @@ class _RedisTrial(Trial):
         }
         return sorted(spelt)
 
-    def _lifetimes(self, *chats: Chat) -> list[tuple[str, int]]:
+    def _lifetimes(self, after: str, asked: int, *chats: Chat) -> list[Lifetime]:
         """Each key with its seconds to live, the random ids taken out of its name."""
         found = []
         for key in set(self._probe.client.scan_iter()):
             name = key.decode(errors="replace")
             for chat in chats:
-                name = name.replace(chat.id, "<id>")
+                name = name.replace(chat.id, OWNERS_ID)
             found.append((name, self._probe.client.ttl(key)))
-        return sorted(found)
+        return [Lifetime(after=after, asked=asked, key=k, seconds=s) for k, s in sorted(found)]
 
 
 def cases(random: Random) -> list[Case]:
-    ttl = random.randint(2, 23) * HOUR
-    given = {"script": "expiry", "ttl_seconds": ttl}
-    return [*history_cases(random), Case("expiry", f"With `ttl_seconds={ttl}`:", given)]
+    given = {"script": "expiry", "ttl_seconds": random.randint(2, 23) * HOUR}
+    return [
+        *history_cases(random),
+        Case("expiry", _("Maya and Budi each have a conversation."), given),
+    ]
 
 
-def drive(answer: Any, redis_url: str, ttl_seconds: int = HOUR, **given: Any) -> Any:
+def drive(answer: Any, redis_url: str, ttl_seconds: int = HOUR, **given: Any) -> _Trace:
     from solutions.shared.stores.probes.on_redis import RedisProbe
 
-    return _RedisTrial.run(answer, RedisProbe(redis_url), settings=(ttl_seconds,), **given)
+    probe = RedisProbe(redis_url)
+    return cast("_Trace", _RedisScripts.run(answer, probe, settings=(ttl_seconds,), **given))
 
 
-@rule("every key expires", "expiry")
-def every_key_expires(given: Given, seen: Any) -> str | None:
-    for moment, call in (("create", "create"), ("append", "append"), ("later", "append")):
-        for key, seconds in seen[moment]:
-            if seconds == -1:
-                return (
-                    f"after `{call}`, the key `{key}` has no TTL, so it will stay for ever. "
-                    "EXPIRE does nothing to a key that does not exist yet: write, then expire."
-                )
-            if not 0 <= given["ttl_seconds"] - seconds < MARGIN_SECONDS:
-                amount = "more" if seconds > given["ttl_seconds"] else "far less"
-                return (
-                    f"after `{call}`, the key `{key}` has {amount} than that to live. "
-                    "Is `ttl_seconds` used as it stands, in seconds?"
-                )
+def _expires(given: Given, seen: Expiry) -> str | None:
+    for lifetime in seen["lifetimes"]:
+        call, key, asked = lifetime["after"], lifetime["key"], lifetime["asked"]
+        if lifetime["seconds"] == -1:
+            return _(
+                t"After `{call}`, the key `{key}` has no TTL, so it will stay for ever. "
+                t"EXPIRE does nothing to a key that does not exist yet: write, then expire."
+            )
+        if lifetime["seconds"] > asked:
+            return _(
+                t"After `{call}` with `ttl_seconds={asked}`, the key `{key}` has more than that "
+                t"to live. Is `ttl_seconds` used unchanged, in seconds?"
+            )
+        if lifetime["seconds"] <= asked - MARGIN_SECONDS:
+            return _(
+                t"After `{call}` with `ttl_seconds={asked}`, the key `{key}` has much less than "
+                t"that to live. Is `ttl_seconds` used unchanged, in seconds?"
+            )
     if seen["exposed"]:
-        return (
-            "between two of your commands a key has no TTL, so a crash there would leave it for "
+        return _(
+            "Between two of your commands a key has no TTL, so a crash there would leave it for "
             "ever. Send the write and its EXPIRE as one transaction, in a `pipeline()`."
         )
     return None
 
 
-@rule("an append renews it", "expiry")
-def append_renews(given: Given, seen: Any) -> str | None:
+def _renews(given: Given, seen: Expiry) -> str | None:
     if not seen["renewed"]:
-        return (
+        return _(
             "Maya wrote again shortly before her conversation was due to expire, yet some of it "
             "expired anyway. An append must renew every key of the conversation, its owner's too."
         )
     if seen["renewed_early"]:
-        return (
-            "Maya only loaded her conversation, and Budi's append to it was refused, yet a key "
+        return _(
+            "Maya only loaded her conversation, and a stranger's calls on it were refused, yet a key "
             "was renewed. Only an append that saves a turn renews the TTL."
         )
     if seen["idle"] != ["refused", "refused"]:
-        return (
+        return _(
             "Budi stayed silent past his TTL, yet `load` and `append` did not both raise "
             "LookupError. Does Maya's append renew a key that their conversations share, "
             "or is the owner remembered outside Redis?"
         )
     return None
 
+
+every_key_expires = rule("every key expires", "expiry")(by_script(expiry=_expires))
+append_renews = rule("an append renews it", "expiry")(by_script(expiry=_renews))
 
 EXERCISE = Exercise(
     id="redis_history",

@@ -57,6 +57,15 @@ RIGHT = {
         "FROM turns WHERE conversation_id = %s ORDER BY id",
         "FROM turns t JOIN conversations c ON c.id = conversation_id WHERE c.id = %s ORDER BY t.id",
     ),
+    "a counter in the conversation's row": edit(
+        "user_id text NOT NULL",
+        "user_id text NOT NULL, turns int DEFAULT 0",
+        "id bigint GENERATED ALWAYS AS IDENTITY",
+        "id int",
+        '"INSERT INTO turns (conversation_id, body) VALUES (%s, %s)"',
+        '"WITH c AS (UPDATE conversations SET turns = turns + 1 WHERE id = %s RETURNING *) '
+        'INSERT INTO turns SELECT id, turns, %s FROM c"',
+    ),
 }
 
 WRONG = {
@@ -69,7 +78,7 @@ WRONG = {
         edit("json.dumps(turn)", r'json.dumps(turn).replace("\\u0000", "")'),
         "text untouched",
     ),
-    "anyone may append": (edit(f"{CHECK}statement", "statement"), "Budi, giving its id"),
+    "anyone may append": (edit(f"{CHECK}statement", "statement"), "`append('shop:budi'"),
     "ids of type uuid": (
         edit("id text PRIMARY", "id uuid PRIMARY", "conversation_id text", "conversation_id uuid"),
         "compare it as text",
@@ -101,4 +110,32 @@ WRONG = {
     ),
     "the body is in the index": (edit(KEY, f"{KEY} INCLUDE (body)"), "outside any index"),
     "cannot be opened twice": (edit("IF NOT EXISTS turns", "turns"), "IF NOT EXISTS?"),
+    "each connection takes a block of numbers": (
+        edit("AS IDENTITY", "AS IDENTITY (CACHE 20)"),
+        "take numbers in blocks",
+    ),
+    "a column of limited length": (edit("body text", "body varchar(65535)"), "no limit on its"),
+    "five hundred turns at most": (edit("LIMIT %s", "LIMIT least(%s, 500)"), "capped"),
+    "ignores capitals": (edit("AND user_id = %s", "AND lower(user_id) = lower(%s)"), "capital"),
+    "a temporary table": (
+        edit(
+            "TABLE IF NOT EXISTS turns",
+            "TEMP TABLE IF NOT EXISTS turns",
+            " REFERENCES conversations ON DELETE CASCADE",
+            "",
+        ),
+        "Of 3 turns, 0 came back",
+    ),
+    "removes the escape of U+0000": (
+        edit("json.loads(body)", r'json.loads(body.replace("\\\\u0000", "\\u0000"))'),
+        "text untouched",
+    ),
+}
+
+CLAUSES = {
+    "Keep the same history contract": ("two writers", "each connection takes a block of numbers"),
+    "may hold your tables already": ("survives a restart", "cannot be opened twice"),
+    "Messages can be long": ("whole turns, unchanged", "a column of limited length"),
+    "can contain U+0000": ("text stays text", "jsonb"),
+    "Without an index": ("loads only what it needs", "no index on the conversation"),
 }

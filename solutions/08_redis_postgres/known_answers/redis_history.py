@@ -67,7 +67,16 @@ class RedisHistory:
         self.pool.disconnect()
 """
 
-RIGHT = {"one hash, written under WATCH": ONE_HASH, "a stream, with its owner in the key": STREAM}
+RIGHT = {
+    "one hash, written under WATCH": ONE_HASH,
+    "a stream, with its owner in the key": STREAM,
+    "newest at the head of the list": edit(
+        "together.rpush",
+        "together.lpush",
+        RANGE,
+        "self.client.lrange(turns_key, 0, max_turns - 1)[::-1]",
+    ),
+}
 
 WRONG = {
     "newest first": (edit(RANGE, f"{RANGE}[::-1]"), "newest first"),
@@ -95,10 +104,10 @@ WRONG = {
         ONE_HASH.replace("attempt, key)", "attempt)").replace("count(pipe,", "count(self.r,"),
         "an update was lost",
     ),
-    "anyone with the id": (edit("!= user_id", "is None"), "Budi, giving its id"),
+    "anyone with the id": (edit("!= user_id", "is None"), "`load('shop:budi'"),
     "ids joined with a colon": (
         STREAM.replace("json.dumps([user_id, chat])", "f'{user_id}:{chat}'"),
-        "A user called `shop`",
+        "unchanged and apart",
     ),
     "the owner's key has no TTL": (
         edit(", ex=self.ttl_seconds", ""),
@@ -136,10 +145,59 @@ WRONG = {
     ),
     "no owner reads as `None`": (
         edit("self.client.get(owner_key)", "str(self.client.get(owner_key))"),
-        "A user called `None`",
+        "`load('None'",
     ),
     "no owner reads as empty": (
         edit("self.client.get(owner_key)", '(self.client.get(owner_key) or "")'),
-        "whose id is empty",
+        "`load('', 'no-such-id'",
     ),
+    "ids from a counter in the process": (
+        edit(
+            "class Redis",
+            "ids = iter(range(10**9))\nclass Redis",
+            "uuid.uuid4().hex",
+            "f'c{next(ids)}'",
+        ),
+        "already taken",
+    ),
+    "ids joined with a bar": (
+        STREAM.replace("json.dumps([user_id, chat])", "f'{chat}|{user_id}'"),
+        "unchanged and apart",
+    ),
+    "tidies the user's id": (edit("!= user_id", "!= user_id.strip()"), "a space at the end"),
+    "trims the list at a thousand": (
+        edit(PUSH, f"{PUSH}.ltrim(turns_key, -1000, -1)", "_, _ =", "*_ ="),
+        "trimmed",
+    ),
+    "a day at most": (edit("= ttl_seconds", "= min(ttl_seconds, 86400)"), "much less"),
+    "one TTL for every history": (
+        edit("self.ttl_seconds = ", "RedisHistory.ttl_seconds = "),
+        "has more than that",
+    ),
+    "remembers owners after they expire": (
+        edit(
+            "self.client.get(owner_key) != user_id",
+            "(self.client.get(owner_key) or vars(self).get(owner_key)) != user_id",
+            "        return owner_key,",
+            "        vars(self)[owner_key] = user_id\n        return owner_key,",
+        ),
+        "remembered outside Redis",
+    ),
+}
+
+CLAUSES = {
+    "`create` returns a new id": ("survives a restart", "ids from a counter in the process"),
+    "oldest first": ("newest turns, oldest first", "newest first"),
+    "raise `LookupError` unless": ("for the owner only", "anyone with the id"),
+    "any printable text": ("for the owner only", "tidies the user's id"),
+    "completely or not at all": ("all or nothing", "builds a turn message by message"),
+    "two writers lose nothing": ("two writers", "counts with no WATCH"),
+    "The work of `load`": ("loads only what it needs", "reads the whole list"),
+    "closes every connection": ("closes its connections", "never closes"),
+    "key that you write expires": ("every key expires", "the owner's key has no TTL"),
+    "the latest `append`": ("an append renews it", "renews only the turns"),
+    "renews nothing": ("an append renews it", "a load renews it"),
+    "No key is ever without a TTL": ("every key expires", "a pipeline that is no transaction"),
+    "An expired conversation": ("an append renews it", "remembers owners after they expire"),
+    "no id can spell a key": ("for the owner only", "one key is the other with a suffix"),
 }

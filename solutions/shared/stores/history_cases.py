@@ -2,9 +2,13 @@
 
 import json
 from random import Random
+from typing import Any, Literal, TypedDict
 
 from autograder.checking.exercise import Case
+from autograder.checking.sequences import sequence_case
+from autograder.language import _
 from memorylab.messages import Turn, assistant, user
+from solutions.shared import awkward
 
 BEANS = ("Gayo", "Toraja", "Kintamani", "Flores Bajawa")
 AWKWARD_TEXTS = (
@@ -13,12 +17,23 @@ AWKWARD_TEXTS = (
 )
 
 
+class Step(TypedDict):
+    history: str  # "A" or "B"
+    action: Literal["append", "load", "refused", "broken"]
+    chat: int
+    turn: int
+
+
 def order_numbers(random: Random, count: int) -> list[str]:
     return [f"SC-{number}" for number in random.sample(range(10_000, 100_000), count)]
 
 
 def plain_turn(order: str) -> Turn:
     return [user(f"Where is order {order}?"), assistant(f"Order {order} left Bandung today.")]
+
+
+def numbered_turn(number: int) -> Turn:
+    return awkward.short_turns(1, start=number)[0]
 
 
 def tool_turn(*orders: str, note: str = "") -> Turn:
@@ -45,7 +60,7 @@ def varied_turns(random: Random) -> list[Turn]:
     first, second, *many = order_numbers(random, 11)
     question = {"type": "text", "text": f"Is the {random.choice(BEANS)} fresh?"}
     thanks = [user("Thanks!"), assistant("You are welcome.")]
-    pasted = random.randbytes(6000).hex()  # random, so that no database can compress it
+    pasted = random.randbytes(3000).hex()  # random, so that no database can compress it
     return [
         [assistant("Welcome to Senja Coffee!")],
         thanks,
@@ -55,6 +70,55 @@ def varied_turns(random: Random) -> list[Turn]:
         [user(f"Order {first} shows this error: {pasted}"), assistant("I will pass that on.")],
         tool_turn(*many),
     ]
+
+
+def rare_turns() -> list[Turn]:
+    """Legal, but easy to forget."""
+    extras: Any = {
+        "refusal": None,
+        "annotations": [],
+        "done": False,
+        "n": 2**63 + 1,
+        "p": 0.1 + 0.2,
+    }
+    turns: list[Any] = [
+        [user("Here is the log."), user(awkward.long_text(Random(0), characters=70_000))],
+        *(turn.value for turn in awkward.TURNS),
+        [awkward.DEVELOPER, user("Yes"), user("Yes"), assistant("Done.") | extras],
+        [user("Hello?")],
+        [user("Hello?")],
+    ]
+    return turns
+
+
+def mixed_steps(random: Random) -> list[Step]:
+    """Calls on two histories and three conversations."""
+    actions: list[Any] = ["append"] * 9 + ["load"] * 5 + ["refused", "broken"] * 2
+    random.shuffle(actions)
+    plan: list[tuple[str, Any, int]] = [
+        *((history, "append", 0) for history in "ABA"),
+        *((history, "load", 0) for history in "AAB"),
+        *((random.choice("AB"), action, random.randrange(3)) for action in actions),
+        *((history, "load", chat) for chat in range(3) for history in "AB"),
+    ]
+    return [
+        Step(history=history, action=action, chat=chat, turn=number)
+        for number, (history, action, chat) in enumerate(plan, 1)
+    ]
+
+
+def describe_steps(steps: list[Step]) -> str:
+    def call(step: Step) -> str:
+        chat = f"chat_{step['chat'] + 1}"
+        return step["history"] + {
+            "append": f".append({chat}, turn_{step['turn']})",
+            "load": f".load({chat})",
+            "refused": ".append(someone_elses_chat, ...)",
+            "broken": ".append(another_chat, not_json)",
+        }[step["action"]]  # fmt: skip
+
+    calls = "; ".join(map(call, steps))
+    return _(t"Two histories, A and B, share a database. The calls are `{calls}`.")
 
 
 def history_cases(random: Random) -> list[Case]:
@@ -68,10 +132,11 @@ def history_cases(random: Random) -> list[Case]:
     # Where the words do not matter they are alike for every seed: a repeated case runs only once.
     orders = ["SC-48213", "SC-50917", "SC-61042"]
     order = orders[0]
+    every_text = [assistant(text.value) for text in awkward.TEXTS]
     return [
         case(
             "order",
-            f"Maya's conversation has {length} turns, and she has a second one.",
+            _(t"Maya's conversation has {length} turns, and she has a second one."),
             "store_and_load",
             turns=turns(length),
             elsewhere=turns(2),
@@ -79,39 +144,49 @@ def history_cases(random: Random) -> list[Case]:
         ),
         case(
             "shapes",
-            "A conversation has a greeting, tool calls, text parts, a long paste and a repeat.",
+            _("A conversation has a greeting, tool calls, text parts, a long paste and a repeat."),
             "store_and_load",
             turns=varied_turns(random),
             sizes=[1, 2, 4, 7],
         ),
         case(
-            "text",
-            "Customer `o'brien` writes quotes, SQL and emoji.",
+            "shapes",
+            _("A conversation has a very long text, extra keys, and messages that repeat."),
             "store_and_load",
-            turns=[tool_turn(order, note=text) for text in AWKWARD_TEXTS],
-            sizes=[2],
+            turns=rare_turns(),
+            sizes=[len(rare_turns())],
+        ),
+        case(
+            "text",
+            _("Customer `o'brien` writes quotes, SQL, emoji and unusual characters."),
+            "store_and_load",
+            turns=[*(tool_turn(order, note=text) for text in AWKWARD_TEXTS), every_text],
+            sizes=[3],
             user_id="o'brien",
         ),
         case(
             "text",
-            "A pasted receipt puts U+0000 in a message, a tool's arguments and its result.",
+            _("A pasted receipt puts U+0000 in a message, a tool's arguments and its result."),
             "store_and_load",
-            turns=[tool_turn(order, note="Total\0Rp 95,000")],
+            turns=[tool_turn(order, note="Total\0Rp 95,000, saved in C:\\u0000\\files")],
             sizes=[1],
         ),
-        case("strangers", "Maya has a conversation.", turns=list(map(plain_turn, orders))),
+        case("strangers", _("Maya has a conversation."), turns=list(map(plain_turn, orders))),
+        case("strangers", _("Some ids are nearly the same."), "near_ids"),
         case(
             "broken_turn",
-            "A tool's result holds an object that JSON refuses.",
+            _("A tool's result holds an object that JSON refuses."),
             turns=list(map(tool_turn, orders)),
         ),
-        case("reader", "A second worker loads while the first appends.", order=order),
-        case("writers", "Two workers append to one conversation at once.", order=order),
+        case("reader", _("A second worker loads while the first appends."), order=order),
+        case("writers", _("Two workers append to one conversation at once."), order=order),
+        sequence_case("writers", mixed_steps(Random(0)), describe_steps, script="take_turns"),
+        case("growth", _("Three turns are loaded from a growing history."), order=order),
+        case("many_turns", _("A conversation has many turns.")),
+        case("close", _("A history is opened, used and closed."), turns=[plain_turn(order)]),
         case(
             "restart",
-            "The program stops with no `close()`, and starts again.",
+            _("The program stops with no `close()`, and starts again."),
             turns=[plain_turn(f"{order}-{number}") for number in range(5)],
         ),
-        case("growth", "Three turns are loaded from a growing history.", order=order),
-        case("close", "A history is opened, used and closed.", turns=[plain_turn(order)]),
     ]

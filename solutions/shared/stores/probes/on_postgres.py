@@ -18,6 +18,7 @@ _execute_many = psycopg.Cursor.executemany
 # to discourage, and whether to gather statistics first) and count the best that the indexes allow.
 _SCANS = ("seqscan", "bitmapscan", "hashjoin", "mergejoin")
 _WAYS_TO_PLAN = ((_SCANS, False), ((*_SCANS, "hashagg", "sort"), False), (_SCANS, True))
+_FEW_ROWS = 3  # no other plan could do much better
 _WRITERS_LOCKS = """
     SELECT FROM pg_locks
     WHERE pid = ANY(%s) AND locktype <> 'virtualxid' AND mode <> 'AccessShareLock'
@@ -30,27 +31,28 @@ _FIRST_COLUMNS = """
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
 
 
-_lookouts: dict[str, psycopg.Connection[Any]] = {}
+_own_connections: dict[str, psycopg.Connection[Any]] = {}
 
 
-def _lookout(url: str) -> psycopg.Connection[Any]:
+def _own_connection(url: str) -> psycopg.Connection[Any]:
     """Our own connection. A new one costs more than most cases, so a check's cases share it."""
-    if url not in _lookouts or _lookouts[url].closed:
-        while _lookouts:
-            _lookouts.popitem()[1].close()
-        _lookouts[url] = psycopg.connect(url, autocommit=True)
-    return _lookouts[url]
+    if url not in _own_connections or _own_connections[url].closed:
+        while _own_connections:
+            _own_connections.popitem()[1].close()
+        _own_connections[url] = psycopg.connect(url, autocommit=True)
+    return _own_connections[url]
 
 
 class PostgresProbe(Probe):
-    def __init__(self, url: str) -> None:
+    def __init__(self, url: str, keeps_tables: bool = False) -> None:
         super().__init__()
-        self.address = url
+        self.address, self._keeps_tables = url, keeps_tables
         self._first_columns: dict[str, str] = {}
 
     def watch(self) -> None:
-        self._ours = _lookout(self.address)
-        self.wipe()
+        self._ours = _own_connection(self.address)
+        if not self._keeps_tables:
+            self.wipe()
 
         def wait(connection: psycopg.Connection[Any], *arguments: Any, **options: Any) -> Any:
             """Every exchange with the server passes through here."""
@@ -100,8 +102,16 @@ class PostgresProbe(Probe):
             action()
         self._first_columns = self._first_columns or dict(self._ours.execute(_FIRST_COLUMNS))
         for query, params in queries:
-            work["rows"] += min(self._rows_read(query, params, *way) for way in _WAYS_TO_PLAN)
+            work["rows"] += self._fewest_rows_read(query, params)
         return work
+
+    def _fewest_rows_read(self, query: Any, params: Any) -> int:
+        counts = []
+        for way in _WAYS_TO_PLAN:
+            counts.append(self._rows_read(query, params, *way))
+            if counts[-1] <= _FEW_ROWS:
+                break
+        return min(counts)
 
     def _on_every_table(self, statement: LiteralString) -> None:
         if tables := [sql.Identifier(name) for (name,) in self._ours.execute(_TABLES)]:

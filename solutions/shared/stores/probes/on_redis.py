@@ -8,6 +8,7 @@ from redis.client import Pipeline
 from redis.connection import AbstractConnection
 
 from autograder.checking.driving import WrongResult
+from autograder.language import _
 from solutions.shared.stores.probes.probe import Action, Probe, Work
 
 _send = AbstractConnection.send_packed_command
@@ -40,9 +41,12 @@ class RedisProbe(Probe):
     def __exit__(self, *error: object) -> None:
         super().__exit__(*error)
         if isinstance(error[1], redis.exceptions.NoPermissionError):
+            said = str(error[1])
             raise WrongResult(
-                f"Redis refused a command ({error[1]}). The course's server allows the data "
-                "commands, but not Lua scripts, which `Redis.lock` also uses."
+                _(
+                    t"Redis refused a command, and said `{said}`. The course's server allows the data "
+                    t"commands, but not Lua scripts, which `Redis.lock` also uses."
+                )
             )
 
     def is_open(self, connection: AbstractConnection) -> bool:

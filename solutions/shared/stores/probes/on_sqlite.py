@@ -36,17 +36,19 @@ class SQLiteProbe(Probe):
         super().__exit__(*error)
         if not isinstance(error[1], sqlite3.OperationalError):
             return
-        if "within a transaction" in str(error[1]):
-            raise WrongResult(
-                f"SQLite said: {error[1]}. Something earlier left one open. Is every write "
-                "committed, in `create` too, and rolled back on any error?"
-            )
-        if "is locked" in str(error[1]):
-            said = error[1]
+        said = str(error[1])
+        if "within a transaction" in said:
             raise WrongResult(
                 _(
-                    t"SQLite said: `{said}`. A worker has to wait its turn. After a plain `BEGIN` "
-                    t"and a read it cannot, nor with `timeout=0`: `BEGIN IMMEDIATE` waits for the lock."
+                    t"SQLite said `{said}`. Something earlier left one open. Is every write "
+                    t"committed, in `create` too, and rolled back on any error?"
+                )
+            )
+        if "is locked" in said:
+            raise WrongResult(
+                _(
+                    t"SQLite said `{said}`. A worker has to wait its turn. It cannot wait after a plain "
+                    t"`BEGIN` and a read, or with `timeout=0`. `BEGIN IMMEDIATE` waits for the lock."
                 )
             )
 

@@ -9,6 +9,7 @@ from typing import Any, Self, TypedDict
 from unittest import mock
 
 from autograder.checking.driving import WrongResult
+from autograder.language import _
 
 Action = Callable[[], Any]
 
@@ -44,7 +45,7 @@ class Probe(ABC):
 
     @abstractmethod
     def watch(self) -> None:
-        """Set `address` to an empty database, and patch the client library."""
+        """Set `address` to a database, and patch the client library."""
 
     @abstractmethod
     def is_open(self, connection: Any) -> bool: ...
@@ -98,9 +99,11 @@ class Probe(ABC):
     def insist_on_commit(self, call: str) -> None:
         if self.holds_locks():
             raise WrongResult(
-                f"`{call}` finished with its transaction still open, which locks every other "
-                "worker out and loses the work if the program stops. Is it committed, or "
-                "rolled back on an error?"
+                _(
+                    t"`{call}` finished with its transaction still open, which locks every other "
+                    t"worker out and loses the work if the program stops. Is it committed, or "
+                    t"rolled back on an error?"
+                )
             )
 
     def races(self) -> Iterator[Race]:
