@@ -104,7 +104,7 @@ def describe(error: BaseException) -> str:
 
 def _message_of(error: BaseException) -> str:
     try:
-        return str(error)
+        return " ".join(str(error).split())
     except Exception:  # it holds a number too long to print, or has a `__str__` of its own
         return "..."
 
