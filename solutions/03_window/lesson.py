@@ -165,7 +165,7 @@ check("window_memory", answer=lambda prompt, max_turns: memorylab.BufferMemory(p
 #
 # *About 8 lines, 12 minutes.* `make_memory(system_prompt, max_turns)` builds the window under test. Choose a `max_turns` from 2 to 10, and play it the 20 turns of `chat.turns`, which include tool calls. A turn's question is `turn[0]["content"]`.
 #
-# We run your test on right windows, which it must pass, and on a dozen faulty ones. It must fail any window that, **at any of the 20 turns**,
+# We run your test on right windows, which it must pass, and on many faulty ones. It must fail any window that, **at any of the 20 turns**,
 #
 # - does not send exactly the newest `max_turns` whole turns, or
 # - does not put the system message first and the question last.

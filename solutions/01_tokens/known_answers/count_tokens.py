@@ -1,6 +1,24 @@
 from autograder.known_answers import edit
 
 RIGHT = {
+    "a generator of texts, and a cache": """
+        from functools import cache
+
+        @cache
+        def size(text, model):
+            return len(tiktoken.encoding_for_model(model).encode_ordinary(text))
+
+        def texts(m):
+            yield from (m[key] for key in ("role", "content", "name") if isinstance(m.get(key), str))
+            if isinstance(m["content"], list):
+                yield from (part["text"] for part in m["content"] if part["type"] == "text")
+            for call in m.get("tool_calls") or ():
+                yield from (call["function"]["name"], call["function"]["arguments"])
+
+        def count_tokens(messages, model=MODEL):
+            fixed = 3 + sum(3 + ("name" in m) for m in messages)
+            return fixed + sum(size(text, model) for m in messages for text in texts(m))
+    """,
     "a function for each message": """
         def size(text, model):
             return len(tiktoken.encoding_for_model(model).encode(text, disallowed_special=()))
@@ -91,4 +109,62 @@ WRONG = {
         edit('[part["text"] for', '[" ".join(part["text"] for', '== "text"]', '== "text")]'),
         "separately",
     ),
+    "only the newest 1,000 messages": (
+        edit("in messages:", "in messages[-1000:]:"),
+        "very long chat",
+    ),
+    "cuts a long text": (edit("ordinary(text)", "ordinary(text[:10_000])"), "very long text"),
+    "normalises the text": (
+        edit("ordinary(text)", "ordinary(__import__('unicodedata').normalize('NFKC', text))"),
+        "normalisation",
+    ),
+    "equal texts count once": (edit("for text in texts", "for text in set(texts)"), "equal parts"),
+    "skips only pictures": (edit('== "text"', '!= "image_url"'), "a sound"),
+    "skips a blank text": (
+        edit("for text in texts", "for text in texts if text.strip()"),
+        "spaces alone",
+    ),
+    "a name or tool calls": (
+        edit(
+            'message.get("tool_calls", [])',
+            '[] if "name" in message else message.get("tool_calls", [])',
+        ),
+        "a name and a tool call",
+    ),
+    "a tool's name is free": (
+        edit('"name" in message', '"name" in message and message["role"] != "tool"'),
+        "named tool",
+    ),
+    "tidies the arguments": (
+        edit('call["function"]["arguments"]', '" ".join(call["function"]["arguments"].split())'),
+        "exactly as they are written",
+    ),
+    "counts every text value": (
+        edit(
+            '[message["role"]]',
+            "[v for k, v in message.items() "
+            'if k not in ("content", "name", "tool_call_id") and isinstance(v, str)]',
+        ),
+        "`timestamp`",
+    ),
+    "knows only two models": (
+        edit(
+            "encoding_for_model(model)",
+            'get_encoding("cl100k_base" if model == "gpt-4" else "o200k_base")',
+        ),
+        "gpt-3.5-turbo",
+    ),
+}
+CLAUSES = {
+    "A request costs **3** tokens": ("plain messages", "no reply primer"),
+    "Its frame": ("plain messages", "no frame"),
+    "`role`": ("plain messages", "no role"),
+    "`content`, a string": ("plain messages", "strips the text"),
+    "encoded separately": ("None and lists of parts", "joins the parts"),
+    "`content`, `None`": ("None and lists of parts", "counts the word None"),
+    "`name`, if it has one": ("names", "a name without its extra token"),
+    "each of its `tool_calls`": ("tool calls", "only the first call"),
+    "Nothing else counts": ("tool calls", "counts ids"),
+    "Use the encoding of `model`": ("the model's own tokenizer", "ignores the model"),
+    "special token as ordinary text": ("special-token text", "one token for special-token text"),
 }

@@ -2,57 +2,60 @@ from random import Random
 from typing import Any
 
 from autograder.checking.exercise import Case, Exercise, Finding, Given, rule
-from memorylab.messages import Turn
+from autograder.language import _
+from memorylab.messages import Turn, assistant, system, user
 from memorylab.shop.conversations import pasted_log
-from solutions.shared import scenarios
-from solutions.shared.memories import framed, fresh_lists, own_state
-from solutions.shared.requests import as_request
-from solutions.shared.verbatim import add_is_enough, drive_verbatim, wrong_history
+from solutions.shared import awkward, scenarios
+from solutions.shared.memories import LongChat, framed, fresh_lists, own_state
+from solutions.shared.memory_steps import awkward_case, mixed_steps, steps_case, wrong_answer
+from solutions.shared.verbatim import add_is_enough, drive, wrong_history
+
+NAME = "BufferMemory"
+LONG_CHAT = 2_600  # turns, and so past 5,000 messages
 
 
 def cases(random: Random) -> list[Case]:
     def case(kind: str, call: str, turns: list[Turn]) -> Case:
-        return Case(kind, call, {"system_prompt": scenarios.system_prompt(random), "turns": turns})
+        prompt = scenarios.system_prompt(random)
+        return Case(kind, call, {"system_prompt": prompt, "settings": {}, "turns": turns})
 
-    first = case("plain", "In a chat of 5 turns:", scenarios.plain_turns(random, 5))
+    greeted = [scenarios.GREETING, *scenarios.shop_turns(random, 3)]
+    noted = [user("Hi"), awkward.DEVELOPER, system("She has signed in."), assistant("Hello.")]
+    long = {"system_prompt": "Be brief.", "settings": {}, "count": LONG_CHAT}
     return [
-        first,
-        Case("long", "", first.given | {"repeats": 400}),
-        case("plain", "When the customer repeats a message:", scenarios.repetitive_turns(random)),
+        case("plain", _("In a chat of 5 turns:"), scenarios.plain_turns(random, 5)),
+        case(
+            "plain", _("When the customer repeats a message:"), scenarios.repetitive_turns(random)
+        ),
         case(
             "shapes",
-            "In a chat with tool calls:",
+            _("In a chat with tool calls:"),
             [*scenarios.shop_turns(random, 24), pasted_log()],
         ),
-        case("shapes", "After a greeting:", [scenarios.GREETING, *scenarios.shop_turns(random, 3)]),
+        case("shapes", _("After a greeting:"), greeted),
+        Case("long", "", long | {"reply": scenarios.MANY_TOKENS + "{}"}),
+        steps_case("shapes", NAME, mixed_steps(random), a=["Be brief."], b=["Be kind."]),
+        awkward_case("shapes", NAME, more=noted),
     ]
 
 
-def drive(answer: Any, system_prompt: str, turns: list[Turn], repeats: int = 0) -> dict[str, Any]:
-    veteran = answer(system_prompt)
-    for turn in turns * repeats:
-        veteran.add(list(turn))
-    held = len(as_request(veteran.context("Anything else?"))) - 2
-    return drive_verbatim(lambda: answer(system_prompt), turns) | {"held": held}
-
-
 @rule("no hidden limit", "long")
-def unlimited(given: Given, seen: Any) -> Finding:
-    added = 2 * len(given["turns"]) * given["repeats"]
-    if seen["held"] == added:
+def unlimited(given: Given, seen: LongChat) -> Finding:
+    added, held = 2 * given["count"], seen["held"]
+    if held == added:
         return None
-    return (
-        f"After {added:,} messages, the request held {seen['held']:,} of them. A buffer keeps all."
-    )
+    return _(t"After {added:,} messages, the request held {held:,} of them. A buffer keeps all.")
 
 
 def every_turn(given: Given, seen: Any) -> Finding:
+    if "steps" in given:
+        return wrong_answer(given, seen, lambda turns, _question, _prompt: turns)
     return wrong_history(given, seen, max_turns=len(given["turns"]))
 
 
 EXERCISE = Exercise(
     id="buffer_memory",
-    name="BufferMemory",
+    name=NAME,
     title="A memory that keeps every turn",
     points=3,
     cases=cases,

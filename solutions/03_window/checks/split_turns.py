@@ -1,72 +1,141 @@
 from itertools import pairwise
 from random import Random
-from typing import Any
+from typing import Any, TypedDict
 
-from autograder.checking.driving import WrongResult, brief
+from autograder.checking.driving import WrongResult, brief, snapshot
 from autograder.checking.exercise import Case, Exercise, Failure, Finding, Given, rule
-from memorylab.messages import Message, assistant, flatten, is_instruction, system, user
+from autograder.language import _
+from memorylab.messages import Message, Turn, assistant, flatten, is_instruction, system, user
 from memorylab.widgets.transcript import draw_messages
-from solutions.shared import scenarios
-from solutions.shared.requests import as_messages
+from solutions.shared import awkward, scenarios
+from solutions.shared.differences import difference
+from solutions.shared.requests import as_messages, explaining_append_and_extend
+
+
+class Split(TypedDict):
+    count: int
+    turns: list[Turn]  # without the first `filler`
+    changed: bool
 
 
 def cases(random: Random) -> list[Case]:
+    def case(kind: str, call: str, messages: list[Message], filler: int = 0) -> Case:
+        return Case(kind, call, {"messages": messages, "filler": filler})
+
     plain, tools = scenarios.plain_turns(random, 4), scenarios.shop_turns(random, 9)
     note = {"role": "developer", "content": "The customer is signed in."}
     noted = [system("Be brief."), *plain[0], note, plain[1][0], system("Hurry."), plain[1][1]]
     greeting = [*scenarios.GREETING, assistant("Gayo is 10% off today.")]
-    situations = [
-        ("plain", "With questions and answers only:", flatten(plain[: random.randint(2, 4)])),
-        ("plain", "With repeated messages:", flatten(scenarios.repetitive_turns(random))),
-        ("tools", "With tool calls:", flatten([tools[1], tools[2], tools[8], tools[3]])),
-        ("instructions", "With system and developer messages:", noted),
-        ("greeting", "With an opening greeting:", [system("Be kind."), greeting[0], *plain[0]]),
-        ("greeting", "With a greeting of two messages:", greeting + plain[0]),
-        ("edges", "With two user messages in a row:", [user("Hi"), *plain[1], user("Hello?")]),
-        ("edges", "With empty texts:", [user(""), assistant(""), *plain[0]]),
-        ("edges", "With no messages:", []),
-        ("edges", "With only a system message:", [system("Be brief.")]),
+    question, *tool_use = tools[2]
+    in_tool_use = [
+        question,
+        tool_use[0],
+        system("Hurry."),
+        tool_use[1],
+        system("Hurry."),
+        *tool_use[2:],
+        system(""),
     ]
-    return [Case(kind, call, {"messages": messages}) for kind, call, messages in situations]
+    repeated = flatten(scenarios.repetitive_turns(random))
+    unusual = [
+        user("Hi"),
+        *flatten(scenarios.awkward_turns()),
+        user("Hi"),
+        user("Hi") | {"timestamp": "09:41"},
+    ]
+    long_turn = [user("Go on."), *(assistant(f"a{n}") for n in range(awkward.PAST_A_HUNDRED))]
+    return [
+        case(
+            "plain", _("With questions and answers only:"), flatten(plain[: random.randint(2, 4)])
+        ),
+        case("plain", _("With repeated messages:"), repeated),
+        case("tools", _("With tool calls:"), flatten([tools[1], tools[2], tools[8], tools[3]])),
+        case("instructions", _("With system and developer messages:"), noted),
+        case("greeting", _("With a greeting:"), [system("Be kind."), greeting[0], *plain[0]]),
+        case("greeting", _("With a greeting of two messages:"), greeting + plain[0]),
+        case(
+            "edges", _("With two user messages in a row:"), [user("Hi"), *plain[1], user("Hello?")]
+        ),
+        case("edges", _("With empty texts:"), [user(""), assistant(""), *plain[0]]),
+        case("edges", _("With no messages:"), []),
+        case("edges", _("With only a system message:"), [system("Be brief.")]),
+        case("tools", _("With instructions inside a tool call, and last:"), in_tool_use),
+        case("greeting", _("With a greeting alone:"), greeting),
+        case("greeting", _("With a tool call in the greeting:"), [*tool_use, *plain[0]]),
+        case(
+            "greeting",
+            _("With an instruction inside the greeting:"),
+            [greeting[0], system("Hurry."), greeting[1], *plain[0]],
+        ),
+        case("edges", _("With the same question twice in a row:"), [user("Hi"), user("Hi")]),
+        scenarios.messages_case("edges", _("With unusual messages:"), unusual, filler=0),
+        case("edges", _("In a very long chat:"), long_turn, filler=awkward.PAST_A_THOUSAND),
+    ]
 
 
-def drive(answer: Any, messages: list[Message]) -> dict[str, Any]:
-    turns = answer(messages)
+def drive(answer: Any, messages: list[Message], filler: int) -> Split:
+    stored = [*flatten(awkward.short_turns(filler)), *snapshot(messages)]
+    with explaining_append_and_extend():
+        turns = answer(stored)
     if not isinstance(turns, list) or not all(isinstance(turn, list) for turn in turns):
-        raise WrongResult(
-            f"`split_turns` returned {brief(turns)}, not a list of lists of messages."
-        )
-    return {"turns": [as_messages(turn, "split_turns") for turn in turns], "input": messages}
+        shown = brief(turns)
+        fault = _(t"`split_turns` returned {shown}, not a list of lists of messages.")
+        if isinstance(turns, list) and any(isinstance(turn, dict) for turn in turns):
+            fault += " " + _("Add each turn as one list, with `append`: `extend` takes it apart.")
+        raise WrongResult(fault)
+    return {
+        "count": len(turns),
+        "turns": [as_messages(turn, "split_turns") for turn in turns[filler:]],
+        "changed": stored[2 * filler :] != messages,
+    }
 
 
-def right_turns(given: Given, seen: Any) -> Finding:
+def right_turns(given: Given, seen: Split) -> Finding:
     spoken = [message for message in given["messages"] if not is_instruction(message)]
     starts = [i for i, message in enumerate(spoken) if i == 0 or message["role"] == "user"]
     expected = [spoken[start:end] for start, end in pairwise([*starts, len(spoken)])]
     turns, returned = seen["turns"], flatten(seen["turns"])
     if turns == expected:
         return None
+    count, total = seen["count"], given["filler"] + len(expected)
+    if given["filler"] and count != total:
+        return _(
+            t"The number of turns is {count:,}; expected {total:,}. "
+            t"Does your code limit the number of turns, or the length of one?"
+        )
     if any(map(is_instruction, returned)):
-        likely = "System and developer messages belong to no turn: leave both out."
+        likely = _("System and developer messages belong to no turn: leave both out.")
     elif [] in turns:
-        likely = "One of the turns is empty."
-    elif returned == flatten(expected[:-1]):
-        likely = "The last turn is missing. Is it added once the loop ends?"
-    elif spoken[0]["role"] != "user":
-        likely = "Whatever comes before the first user message is one turn of its own."
+        likely = _("One of the turns is empty.")
+    elif returned == flatten(expected[:-1]) and "user" in (m["role"] for m in expected[-1]):
+        likely = _("The last turn is missing. Is it added once the loop ends?")
+    elif (
+        spoken and spoken[0]["role"] != "user" and (returned == spoken or spoken[0] not in returned)
+    ):
+        likely = _(
+            "Whatever comes before the first user message is one turn of its own, "
+            "and each user message starts a new one."
+        )
     elif returned != spoken:
-        likely = "Some messages are missing, repeated or out of order."
+        likely = (
+            f"{_('A message is missing, changed or misplaced.')} {difference(returned, spoken)}"
+        )
     else:
-        likely = "A turn starts at each user message and nowhere else, however long that makes it."
-    return Failure(
-        f"The turns have {[*map(len, turns)]} messages; expected {[*map(len, expected)]}. {likely}",
-        lambda: draw_messages(given["messages"], "The messages that it was given"),
-    )
+        likely = _(
+            "A turn starts at each user message and nowhere else, however long that makes it."
+        )
+    got, due = [*map(len, turns)], [*map(len, expected)]
+    if got != due:
+        likely = f"{_(t'The turns have {got} messages; expected {due}.')} {likely}"
+    headline = _("The messages that it was given")
+    return Failure(likely, lambda: draw_messages(given["messages"], headline))
 
 
 @rule("input unchanged", guard=True)
-def unchanged(given: Given, seen: Any) -> Finding:
-    return None if seen["input"] == given["messages"] else "It changed the list that it was given."
+def unchanged(given: Given, seen: Split) -> Finding:
+    return (
+        _("It changed the list that it was given, or a message in it.") if seen["changed"] else None
+    )
 
 
 EXERCISE = Exercise(

@@ -1,6 +1,17 @@
 from autograder.known_answers import edit
 
 RIGHT = {
+    "walks backwards": """
+        def split_turns(messages):
+            turns, rest = deque(), deque()
+            for m in reversed(messages):
+                if not is_instruction(m):
+                    rest.appendleft(m)
+                if m["role"] == "user":
+                    turns.appendleft(list(rest))
+                    rest.clear()
+            return [list(rest)] * bool(rest) + list(turns)
+    """,
     "closes the current turn": """
         def split_turns(messages):
             turns, current = [], []
@@ -50,4 +61,54 @@ WRONG = {
         edit("is_instruction(message)", "is_instruction(message) or message['content'] == ''"),
         "missing",
     ),
+    "only the newest 1,000 turns": (
+        edit("return turns", "return turns[-1000:]"),
+        "limit the number of turns",
+    ),
+    "at most 100 messages a turn": (
+        edit("or not turns", "or not turns or len(turns[-1]) == 100"),
+        "the length of one",
+    ),
+    "drops a repeated reply": (
+        edit("turns[-1].append(message)", "message in turns[-1] or turns[-1].append(message)"),
+        "which is repeated",
+    ),
+    "drops names": (
+        edit("append(message)", "append({k: message[k] for k in message if k != 'name'})"),
+        "lost its `name`",
+    ),
+    "only a text opens a turn": (
+        edit('== "user"', '== "user" and isinstance(message["content"], str)'),
+        "each user message",
+    ),
+    "joins two questions": (
+        edit('== "user"', '== "user" and not (turns and turns[-1][-1]["role"] == "user")'),
+        "starts at each user message",
+    ),
+    "drops a greeting that is alone": (
+        edit("return turns", "return turns if any(m['role'] == 'user' for m in messages) else []"),
+        "one turn of its own",
+    ),
+    "newest first": (edit("return turns", "return turns[::-1]"), "wrong order"),
+    "extends with a message": (
+        edit("turns[-1].append", "turns[-1].extend"),
+        "in place of `append`",
+    ),
+    "extends with a turn": (
+        RIGHT["closes the current turn"].replace("turns.append", "turns.extend"),
+        "`extend` takes it apart",
+    ),
+    "a named question opens no turn": (
+        edit('== "user"', '== "user" and "name" not in message'),
+        "each user message",
+    ),
+}
+CLAUSES = {
+    "in their original order": ("questions and answers", "newest first"),
+    "Each user message starts a new turn": ("unanswered and empty", "joins two questions"),
+    "runs up to the next user message": ("tool calls", "pairs"),
+    "before the first user message": ("a greeting", "drops the greeting"),
+    "Instructions belong to no turn": ("instructions left out", "keeps a developer message"),
+    "No turn is empty": ("questions and answers", "an empty first turn"),
+    "left unchanged": ("input unchanged", "empties its input"),
 }

@@ -11,6 +11,16 @@ BY_KEY = """
 """
 
 RIGHT = {
+    "every size, turn by turn": """
+        def test_twenty_turns(make_memory):
+            for size in range(11):
+                memory = make_memory("Hi", size)
+                for i, turn in enumerate(chat.turns):
+                    request = memory.context(turn[0]["content"])
+                    assert request.pop(0) == system("Hi") and request.pop() == turn[0]
+                    assert request == flatten(chat.turns[max(0, i - size) : i])
+                    memory.add(turn)
+    """,
     "against a deque, with pytest.fail": """
         import pytest
 
@@ -48,4 +58,58 @@ WRONG = {
     "skips the first turns": (edit("assert memory", "assert done < 4 or memory"), "still filling"),
     "only the roles": (BY_KEY.format(key="role"), "not only its role"),
     "only the texts": (BY_KEY.format(key="content"), "not only their text"),
+    "every turn but one": (edit("assert memory", "assert done == 6 or memory"), "at turn 7"),
+    "in any order": (
+        edit(
+            'memory.context(turn[0]["content"]) == expected',
+            'sorted(map(str, memory.context(turn[0]["content"]))) == sorted(map(str, expected))',
+        ),
+        "changes the order",
+    ),
+    "nothing that is not expected": (
+        edit(
+            'memory.context(turn[0]["content"]) == expected',
+            'all(m in expected for m in memory.context(turn[0]["content"]))',
+        ),
+        "one turn too few",
+    ),
+    "not the first message": (
+        edit('["content"]) == expected', '["content"])[1:] == expected[1:]'),
+        "another system prompt",
+    ),
+    "not the last message": (
+        edit('["content"]) == expected', '["content"])[:-1] == expected[:-1]'),
+        "another question",
+    ),
+    "the prompt only when the window is full": (
+        edit('["content"]) == expected', '["content"])[done < 4 :] == expected[done < 4 :]'),
+        "first or last message",
+    ),
+    "leaves out the tool calls": (
+        edit(
+            "    memory =",
+            "    turns = [[t[0], t[-1]] for t in chat.turns]\n    memory =",
+            "enumerate(chat.turns)",
+            "enumerate(turns)",
+            "= chat.turns[max",
+            "= turns[max",
+        ),
+        "Use turns with tool calls",
+    ),
+    "a window of twelve": (
+        edit("prompt, 4)", "prompt, 12)", "done - 4", "done - 12"),
+        "from 2 to 10",
+    ),
+}
+CLAUSES = {
+    "from 2 to 10": ("catches too many turns", "a window of twelve"),
+    "which include tool calls": ("catches broken turns", "leaves out the tool calls"),
+    "which it must pass": ("passes a right window", "always fails"),
+    "at any of the 20 turns": ("catches a single slip", "every turn but one"),
+    "exactly the newest `max_turns` whole turns": (
+        "catches the wrong turns",
+        "nothing that is not expected",
+    ),
+    "the system message first": ("catches a wrong system prompt", "not the first message"),
+    "the question last": ("catches a wrong question", "not the last message"),
 }

@@ -11,6 +11,18 @@ LIST = """
 """
 
 RIGHT = {
+    "flat messages, and the length of each turn": """
+        class WindowMemory:
+            def __init__(self, system_prompt, max_turns):
+                self.first, self.n, self.messages, self.sizes = system(system_prompt), max_turns, [], []
+            def add(self, turn):
+                self.messages += turn
+                self.sizes.append(len(turn))
+                if len(self.sizes) > self.n:
+                    del self.messages[: self.sizes.pop(0)]
+            def context(self, question):
+                return [self.first, *self.messages, user(question)]
+    """,
     "keeps all, and slices": LIST.format(history="flatten(self.turns[-self.n:] if self.n else [])"),
     "a trimmed buffer": """
         from memorylab import BufferMemory, split_turns
@@ -64,4 +76,65 @@ WRONG = {
         "import memorylab as m\ndef WindowMemory(*args): return m.WindowMemory(*args)",
         "course's own",
     ),
+    "extend in place of append": (
+        edit(".append(", ".extend("),
+        "`extend` or `+=` in place of `append`",
+    ),
+    "extend, and no flatten": (
+        edit(".append(", ".extend(", "flatten(self.turns)", "self.turns"),
+        "`extend(turn)` stores each message apart",
+    ),
+    "no flatten": (edit("flatten(self.turns)", "self.turns"), "in place of a message"),
+    "at most 1,000 turns": (
+        edit("maxlen=max_turns", "maxlen=min(max_turns, 1000)"),
+        "a limit of its own",
+    ),
+    "drops an empty reply": (
+        edit("list(turn)", "[m for m in turn if m['content'] != '']"),
+        "no text is still a message",
+    ),
+    "drops an unanswered question": (
+        edit(
+            "self.turns.append(list(turn))", "turn[-1]['role'] == 'user' or self.turns.append(turn)"
+        ),
+        "Earlier messages",
+    ),
+    "cuts a long turn": (edit("list(turn)", "turn[:20]"), "It lacks"),
+    "one size for all": (
+        LIST.format(history="flatten(self.turns[-self.n:] if self.n else [])").replace(
+            "self.prompt, self.n,", "self.prompt, WindowMemory.n,"
+        ),
+        "Earlier messages",
+    ),
+    "context uses up the turns": (
+        edit(
+            "*flatten(self.turns),", "*flatten([self.turns.popleft() for _ in list(self.turns)]),"
+        ),
+        "use up what is stored",
+    ),
+    "fills one list again": (
+        edit(
+            "=max_turns)\n",
+            "=max_turns)\n        self.request = []\n",
+            "return [",
+            "self.request[:] = [",
+            "user(question)]",
+            "user(question)]\n        return self.request",
+        ),
+        "the very same list",
+    ),
+}
+CLAUSES = {
+    "of any number of messages": ("whole turns", "drops tool calls"),
+    "returns a new list": ("a new list each time", "fills one list again"),
+    "the system message": ("prompt first, question last", "the prompt slides out"),
+    "exactly the newest `max_turns` whole turns": (
+        "exactly the newest turns",
+        "at most 1,000 turns",
+    ),
+    "all of them while there are fewer": ("remembers while there is room", "newest first"),
+    "then the question": ("prompt first, question last", "no question"),
+    "It changes nothing": ("a new list each time", "context uses up the turns"),
+    "`max_turns` may be 0": ("a window of zero", "minus zero"),
+    "Two memories share nothing": ("one customer each", "shared between customers"),
 }

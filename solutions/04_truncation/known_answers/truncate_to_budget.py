@@ -23,6 +23,18 @@ BY_CUT = """
 """
 
 RIGHT = {
+    "walks backwards, one message at a time": """
+        def truncate_to_budget(messages, budget, model=memorylab.MODEL):
+            total, cut = count_tokens([*filter(is_instruction, messages)], model), None
+            spoken = [i for i, m in enumerate(messages) if not is_instruction(m)]
+            for i in reversed(spoken):
+                total += message_tokens(messages[i], model)
+                if total <= budget and (messages[i]["role"] == "user" or i == spoken[0]):
+                    cut = i
+            if cut is None and total > budget:
+                raise ValueError("too long")
+            return [m for i, m in enumerate(messages) if is_instruction(m) or i >= cut]
+    """,
     "a binary search": BY_CUT.format(
         first_that_fits="cuts[__import__('bisect').bisect_left(cuts, True, key=fits)]"
     ),
@@ -57,7 +69,7 @@ WRONG = {
     ),
     "drops the system prompt": (
         edit(RESULT, "[messages[i] for i in spoken if i not in dropped]"),
-        "it dropped the system message",
+        "dropped the instruction system(",
     ),
     "protects only index 0": (
         edit(
@@ -67,7 +79,7 @@ WRONG = {
     ),
     "forgets the developer role": (
         edit("i not in dropped", "i not in dropped and message['role'] != 'developer'"),
-        "dropped the developer message",
+        "dropped the instruction developer(",
     ),
     "moves instructions to the front": (
         edit(RESULT, f"sorted({RESULT}, key=lambda m: not is_instruction(m))"),
@@ -125,4 +137,59 @@ WRONG = {
         edit("(message)], model)", "(message)])"),
         "`model` passed on",
     ),
+    "only the newest 1,000 turns": (
+        edit("split_turns(messages)", "split_turns(messages)[-1000:]"),
+        "a limit of its own",
+    ),
+    "limits the budget": (
+        edit("    surviving = 0", "    surviving, budget = 0, min(budget, 128_000)"),
+        "a limit of its own",
+    ),
+    "no budget means no limit": (
+        edit("    surviving = 0", "    surviving, budget = 0, budget or 10**9"),
+        "in silence",
+    ),
+    "an empty list always fits": (
+        edit("    surviving = 0", "    surviving = 0\n    if not messages: return []"),
+        "needs 3 tokens",
+    ),
+    "drops private keys": (
+        edit(
+            "return [message for",
+            "return [{k: message[k] for k in message if k != 'timestamp'} for",
+        ),
+        "lost its `timestamp`",
+    ),
+    "drops an empty reply": (
+        edit(
+            "i not in dropped",
+            "i not in dropped and (is_instruction(message) or message['content'] != '')",
+        ),
+        "left a gap",
+    ),
+    "drops an empty instruction": (
+        edit("i not in dropped", "i not in dropped and message != system('')"),
+        "dropped the instruction system(",
+    ),
+    "a greeting always goes": (
+        edit("if used > budget:", "if used > budget or turn[0]['role'] != 'user':"),
+        "there is room for",
+    ),
+    "an empty text is free": (
+        edit("for message in turn)", "for message in turn if message['content'] != '')"),
+        "counted whole",
+    ),
+}
+CLAUSES = {
+    "Return a **new** list": ("input unchanged", "returns its input"),
+    "in their original order": ("the same order", "moves instructions to the front"),
+    "`count_tokens(result, model)`": ("the model's own tokenizer", "ignores the model"),
+    "at most `budget`": ("within budget", "no primer"),
+    "Keep **every instruction**": ("instructions stay", "protects only index 0"),
+    "Keep as many": ("as many turns as fit", "only the newest 1,000 turns"),
+    "**newest whole turns**": ("whole turns, no gap", "starts on an assistant message"),
+    "with no gap": ("whole turns, no gap", "leaves a gap"),
+    "raise `ValueError`": ("ValueError when nothing fits", "over budget in silence"),
+    "Leave `messages` unchanged": ("input unchanged", "changes its input"),
+    "grow linearly": ("work grows linearly", "recounts for each deletion"),
 }
