@@ -32,6 +32,17 @@ RIGHT = {
             return response.choices[0].message.content or ""
     """,
     "says what to drop first": edit("Keep the customer's", "Ignore filler and focus on"),
+    "a transcript in JSON strings, and the summary last, on one line": """
+        def write_summary(client, summary, messages):
+            lines = [f"{m['role'].title()}: {json.dumps(text_of(m))}" for m in messages]
+            lines += ["Your notes so far: " + (" ".join(summary.split()) or "(none)")]
+            rules = "Write a summary with names, dates, choices, numbers and open questions."
+            request = (system(rules), user("\\n".join(lines)))
+            [choice] = client.chat.completions.create(
+                model=MODEL, messages=request, max_completion_tokens=200
+            ).choices
+            return text_of(choice.message.model_dump())
+    """,
 }
 
 
@@ -45,11 +56,18 @@ def catching(source):
     )
 
 
+def on_error(kind, step):
+    return lambda source: catching(source).replace(
+        "except Exception as error:\n        return f'Error: {error}'",
+        f"except __import__('openai').{kind}:\n        return {step}",
+    )
+
+
 WRONG = {
     "forgets the summary so far": (edit("{summary}", ""), "lacks the summary so far"),
     "sends only what the customer said": (
         edit("transcript(messages)", "transcript(messages[:1])"),
-        "lacks message 2 of turn 1",
+        "lacks message 2",
     ),
     "user text poses as an instruction": (
         edit('"content": prompt', '"content": prompt + summary'),
@@ -58,7 +76,7 @@ WRONG = {
     "no system message": (edit('"role": "system"', '"role": "user"'), "No system message"),
     "does not name every kind": (
         edit("dates, choices, numbers and open questions", "choices and numbers"),
-        "dates or open questions",
+        "`dates`, `open questions`",
     ),
     "the summary may grow for ever": (edit("max_completion_tokens=160,", ""), "grow for ever"),
     "a cap just too large": (edit("=160", "=201"), "200 or less"),
@@ -76,7 +94,7 @@ WRONG = {
     "another model": (edit("MODEL", '"gpt-4o-mini"'), "Ask for `MODEL`"),
     "says to drop the dates": (
         edit("dates, choices", "choices", "Drop greetings", "Drop dates"),
-        "keep dates",
+        "keep `dates`",
     ),
     "user text poses as another speaker": (
         edit("summary_parts.transcript(messages)", "chr(10).join(map(text_of, messages))"),
@@ -91,4 +109,51 @@ WRONG = {
         ),
         "may reply to them",
     ),
+    "tries again": (on_error("RateLimitError", "call(*arguments)"), "made 2 calls"),
+    "hides a timeout": (on_error("APITimeoutError", "''"), "Let the exception through"),
+    "cuts the summary so far": (edit("{summary}", "{summary[-4000:]}"), "lacks the summary so far"),
+    "cuts the transcript": (
+        edit("transcript(messages)", "transcript(messages)[:10_000]"),
+        "or a part of it",
+    ),
+    "the last 1,000 messages": (
+        edit("transcript(messages)", "transcript(messages[-1000:])"),
+        "lacks message 1",
+    ),
+    "newest first": (edit("transcript(messages)", "transcript(messages[::-1])"), "in its place"),
+    "no roles": (
+        edit("summary_parts.transcript(messages)", "[text_of(m) for m in messages]"),
+        "each message's role",
+    ),
+    "the first line of the reply": (
+        edit(
+            'response.choices[0].message.content or ""',
+            '(response.choices[0].message.content or "").split("\\n")[0]',
+        ),
+        "all of it",
+    ),
+    "drops a reply that was cut off": (
+        edit(
+            "    return",
+            "    if response.choices[0].finish_reason == 'length':\n        return ''\n    return",
+        ),
+        "not what the model replied",
+    ),
+    "the cap grows with the summary": (edit("=160", "=160 + len(summary) // 100"), "200 or less"),
+}
+
+CLAUSES = {
+    "It makes one call": ("a failure is not a summary", "tries again"),
+    "with `model=MODEL`": ("returns the model's reply", "another model"),
+    "A system message asks for a summary": ("says what to keep", "no system message"),
+    "Use those words": ("says what to keep", "does not name every kind"),
+    "A user message holds `summary`": (
+        "summary and messages go as data",
+        "cuts the summary so far",
+    ),
+    "the transcript of `messages`": ("summary and messages go as data", "no roles"),
+    "is 200 or less": ("caps the reply", "a cap just too large"),
+    "returns the reply's text": ("returns the model's reply", "the first line of the reply"),
+    "if the content is `None`": ("a failure is not a summary", "returns None"),
+    "the exception goes to the caller": ("a failure is not a summary", "hides a timeout"),
 }

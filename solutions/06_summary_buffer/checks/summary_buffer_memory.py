@@ -4,22 +4,22 @@ The contract leaves the design open: when to summarise, how much to keep, where 
 and how it is cut. So recent turns and the summary are demanded only where there is ample room.
 """
 
-from itertools import pairwise, takewhile
+from itertools import takewhile
 
 from autograder.checking.exercise import Exercise, Finding, Given, rule
+from autograder.language import _
 from memorylab.messages import Message, flatten, system, text_of, user
 from memorylab.tokens import count_tokens, message_tokens
-from solutions.shared.summaries import rules
-from solutions.shared.summaries.chats import PROMPT, places_in, size, turns_named
-from solutions.shared.summaries.watching import Step, mark, watch
+from solutions.shared.summaries import mixed, rules
+from solutions.shared.summaries.chats import PROMPT, places_in, size, turn_numbers
+from solutions.shared.summaries.mixed import by_case
+from solutions.shared.summaries.watching import Step, mark
 
+from . import _buffer_steps as each_step
 from ._buffer_cases import cases
+from ._buffer_steps import AMPLE_ROOM, NEARLY_FULL, SMALL_TURN, WAITING
 
-SMALL_TURN = 1 / 10  # of the room beside the prompt and the question: any design can keep it
 MESSAGE_OVERHEAD = 15  # tokens, at most, for a message's frame and a label
-AMPLE_ROOM = 400  # tokens beside the prompt and the question
-NEARLY_FULL = 45  # tokens left, too few to insist on a summary with its label
-WAITING = 1.5  # times the limit: how much may wait for a batch, neither sent nor summarised
 WAITING_WHEN_CALM = 0.75  # the same, at any point in a chat of short turns with no fault
 TURNS_A_CALL = 1.6  # trimming just enough gives about 1; the smallest real batch is 2
 
@@ -49,27 +49,29 @@ def within_budget(given: Given, steps: list[Step]) -> Finding:
     parts = _parts(given, step)
     # A part that was left out of the count would explain every overflow, not just the first.
     suspects = [name for name in parts if all(_parts(given, s)[name] >= extra for s, extra in over)]
-    if max(extra for _, extra in over) <= MESSAGE_OVERHEAD:
-        cause = "It is only just over. Is the summary counted, with its label and every overhead?"
+    if max(extra for _step, extra in over) <= MESSAGE_OVERHEAD:
+        cause = _(
+            "It is only just over. Is the summary counted, with its label and every overhead?"
+        )
     elif parts["summary"] > limit / 2 or ("summary" in suspects and "question" not in suspects):
-        cause = "Is the summary counted, and cut when it is too long?"
+        cause = _("Is the summary counted, and cut when it is too long?")
     elif "question" in suspects and "summary" not in suspects:
-        cause = "Is the question counted? The summary and the turns, even the newest, make way."
+        cause = _("Is the question counted? The summary and the turns, even the newest, make way.")
     elif "summary" in suspects:
-        cause = "Is the summary counted, and the question?"
+        cause = _("Is the summary counted, and the question?")
     else:
-        cause = "Turns that do not fit must be left out of the request, even the newest."
-    message = (
-        f"Turn {step['turn']} sent {limit + excess:,} tokens; the limit is {limit}. Turns take "
-        f"{parts['turns']:,}, the summary {parts['summary']:,} and the question "
-        f"{parts['question']}. {cause}"
+        cause = _("Turns that do not fit must be left out of the request, even the newest.")
+    tokens, (turns, summary, question) = limit + excess, parts.values()
+    fault = _(
+        t"It takes {tokens:,} tokens; the limit is {limit}. Turns take {turns:,}, "
+        t"the summary {summary:,} and the question {question:,}."
     )
-    return rules.shown(given, steps, step, message, limit)
+    return rules.shown(given, steps, step, f"{fault} {cause}", limit)
 
 
 def _summarised_at(step: Step) -> set[int]:
     given = flatten(call["messages"] for call in step["calls"] if not call["failed"])
-    return {turn for turn, _ in places_in(given)}
+    return {turn for turn, _position in places_in(given)}
 
 
 def recent_turns(given: Given, steps: list[Step]) -> Finding:
@@ -78,32 +80,29 @@ def recent_turns(given: Given, steps: list[Step]) -> Finding:
     folded: set[int] = set()
     # A turn that can never fit whole may be left out or shortened, as the design prefers.
     huge = {n for n, turn in enumerate(given["turns"], 1) if size(turn) > given["limit"] / 2}
-    for previous, step in pairwise([{"turn": 0}, *steps]):
+    for previous, step in zip([None, *steps], steps, strict=False):
         folded |= _summarised_at(step)
         before = given["turns"][: step["turn"] - 1]
         due = [turn for n, turn in enumerate(before, 1) if n not in huge]
         sent = [m for m in rules.history_in(step) if places_in([m])[0][0] not in huge]
-        count = len({turn for turn, _ in places_in(sent)})
-        where = f"The request for turn {step['turn']}"
+        count = len({turn for turn, _position in places_in(sent)})
         if sent != flatten(due[len(due) - count :]):
-            return rules.shown(
-                given,
-                steps,
-                step,
-                f"{where} holds {turns_named(sent)}, but not as the newest turns, whole, in order "
-                "and word for word. Is a turn cut in half, skipped, repeated or edited?",
+            held = turn_numbers(sent)
+            fault = _(
+                t"It holds the turns {held}, but not as the newest turns, whole, in order and "
+                t"word for word. Is a turn cut in half, skipped, repeated or edited?"
             )
+            return rules.shown(given, steps, step, fault)
         small = _room(given, step) * SMALL_TURN
         # A long question may have pushed even the newest turn into the summary.
-        pushed_out = previous["turn"] == step["turn"] and len(before) in folded
+        pushed_out = previous and previous["turn"] == step["turn"] and len(before) in folded
         if before and not sent and size(before[-1]) <= small and not pushed_out:
-            return rules.shown(
-                given,
-                steps,
-                step,
-                f"{where} lacks turn {len(before)}, which takes only {size(before[-1])} tokens. "
-                "Keep the newest turns out of the summary, and never let it crowd them out.",
+            newest, tokens = len(before), size(before[-1])
+            fault = _(
+                t"It lacks turn {newest}, which takes only {tokens} tokens. Keep the newest turns "
+                t"out of the summary, and never let the summary take their room."
             )
+            return rules.shown(given, steps, step, fault)
         if (
             count == 1
             and len(before) > 1
@@ -111,13 +110,12 @@ def recent_turns(given: Given, steps: list[Step]) -> Finding:
             and size(flatten(before[-2:])) <= 2 * small
             and "style" not in given  # a long summary may fairly take its place
         ):
-            return rules.shown(
-                given,
-                steps,
-                step,
-                f"{where} lacks turn {len(before) - 1}, which is in no summary yet and would "
-                "easily fit. Send the recent turns that there is room for, not just the last.",
+            missing = len(before) - 1
+            fault = _(
+                t"It lacks turn {missing}, which is in no summary yet and would easily fit. "
+                t"Send the recent turns that there is room for, not just the last."
             )
+            return rules.shown(given, steps, step, fault)
     return None
 
 
@@ -129,32 +127,35 @@ def older_turns(given: Given, steps: list[Step]) -> Finding:
     known = set(places_in(rules.history_in(last) + flatten(call["messages"] for call in calls)))
     lost = [m for m in flatten(given["turns"]) if places_in([m])[0] not in known]
     if size(lost) > given["limit"] * WAITING or (given.get("fault") and lost and not calls):
-        return (
-            f"At the end, {turns_named(lost)} were neither in the request nor in a summary. "
-            "Turns that no longer fit go to `summarize`, and after a failure they go again."
+        numbers = turn_numbers(lost)
+        return _(
+            t"At the end, the turns {numbers} were neither in the request nor in a summary. "
+            t"Turns that no longer fit go to `summarize`, and after a failure they go again."
         )
     return None
 
 
 def batched(given: Given, steps: list[Step]) -> Finding:
-    calls = [call for step in steps for call in step["calls"]]
-    turns = len({turn for call in calls for turn, _ in places_in(call["messages"])})
+    calls = rules.calls_in(steps)
+    turns = len({turn for call in calls for turn, _position in places_in(call["messages"])})
     if not calls:
-        return "`summarize` was never called, though the chat is twice as long as the limit."
+        return _("`summarize` was never called, though the chat is twice as long as the limit.")
     if turns < TURNS_A_CALL * len(calls):
-        return (
-            f"`summarize` was called {len(calls)} times for {turns} turns, and each call is a "
-            "wait and a cost. Free plenty of room at once, so that several turns pass in peace."
+        count = len(calls)
+        return _(
+            t"`summarize` was called {count} times for {turns} turns, and each call is a wait "
+            t"and a cost. Free plenty of room at once, so that several turns need no call."
         )
     folded: set[int] = set()
     for step in steps:
         folded |= _summarised_at(step)
-        known = folded | {turn for turn, _ in places_in(rules.history_in(step))}
+        known = folded | {turn for turn, _position in places_in(rules.history_in(step))}
         waiting = flatten(given["turns"][n - 1] for n in range(1, step["turn"]) if n not in known)
         if size(waiting) > given["limit"] * WAITING_WHEN_CALM:
-            return (
-                f"On turn {step['turn']}, {turns_named(waiting)} were neither in the request nor "
-                "in a summary. Summarise sooner: turns that no longer fit are forgotten until then."
+            now, numbers = step["turn"], turn_numbers(waiting)
+            return _(
+                t"On turn {now}, the turns {numbers} were neither in the request nor in a summary. "
+                t"Summarise sooner: turns that no longer fit are forgotten until then."
             )
     return None
 
@@ -184,18 +185,20 @@ def summary_carried(given: Given, steps: list[Step]) -> Finding:
         fault = rules.summary_missing(step, latest, given.get("style", "brief"))
         if fault and not _crowded(given, step):
             if _crowded_out(steps, step, latest):
-                fault = (
-                    "lacks the summary, or part of it, though the memory has it. Set room aside "
+                fault = _(
+                    "It lacks the summary, or part of it, though the memory has it. Set room aside "
                     "for it first: `truncate_to_budget` drops a user message like any old turn."
                 )
             elif failed:
-                fault = "has lost the summary. A failed call must leave the last good one in place."
+                fault = _(
+                    "It has lost the summary. A failed call must leave the last good one in place."
+                )
             elif after_long_question:
-                fault = (
-                    "has lost the summary to the long question before it. Cut the copy that you "
+                fault = _(
+                    "It has lost the summary to the long question before it. Cut the copy that you "
                     "send, and leave the one that you keep."
                 )
-            return rules.shown(given, steps, step, f"The request for turn {step['turn']} {fault}")
+            return rules.shown(given, steps, step, fault)
         after_long_question = _room(given, step) < NEARLY_FULL
     # A design may cut its summary for good when a request is short of room.
     return rules.summary_not_passed_on([*takewhile(lambda s: _room(given, s) >= AMPLE_ROOM, steps)])
@@ -203,16 +206,15 @@ def summary_carried(given: Given, steps: list[Step]) -> Finding:
 
 def summary_sent(given: Given, steps: list[Step]) -> Finding:
     if not rules.with_latest_summary(steps):
-        return "No request has a summary, because `summarize` was never called."
+        return rules.never_called()
     return summary_carried(given, steps)
 
 
 def survives(given: Given, steps: list[Step]) -> Finding:
     for step in steps:
         if any("overloaded" in text_of(message) for message in step["request"]):
-            return (
-                f"The request for turn {step['turn']} holds the error's text. That is no summary."
-            )
+            fault = _("It holds the error's text. That is no summary.")
+            return rules.shown(given, steps, step, fault)
     return summary_carried(given, steps) or older_turns(given, steps) or within_budget(given, steps)
 
 
@@ -222,9 +224,11 @@ EXERCISE = Exercise(
     title="A summary buffer",
     points=4,
     cases=cases,
-    drive=watch,
+    drive=mixed.drive,
     rules=(
-        rule("instructions first, question last", guard=True)(rules.well_framed),
+        rule("instructions first, question last", guard=True)(
+            by_case(rules.well_framed, rules.step_well_framed)
+        ),
         rule(
             "within budget",
             "healthy",
@@ -232,17 +236,23 @@ EXERCISE = Exercise(
             guard=True,
             weight=2,
             if_crash="The prompt and the question fit here, so the rest must give way to them.",
-        )(within_budget),
-        rule("recent turns word for word", guard=True)(recent_turns),
-        rule("older turns summarised in order, once", "healthy", "steady")(older_turns),
+        )(by_case(within_budget, each_step.within_budget)),
+        rule("recent turns word for word", guard=True)(
+            by_case(recent_turns, each_step.recent_turns)
+        ),
+        rule("older turns summarised in order, once", "healthy", "steady")(
+            by_case(older_turns, each_step.older_turns)
+        ),
         rule("summarised in batches", "steady")(batched),
-        rule("the request carries the summary", "healthy", "steady")(summary_sent),
+        rule("the request carries the summary", "healthy", "steady")(
+            by_case(summary_sent, each_step.summary_carried)
+        ),
         rule(
             "survives a summariser that raises",
             "raises",
             if_crash="Catch any `Exception` from `summarize`, keep the turns, and carry on.",
-        )(survives),
-        rule("survives an empty summary", "empty")(survives),
+        )(by_case(survives, each_step.survives)),
+        rule("survives an empty summary", "empty")(by_case(survives, each_step.survives)),
     ),
     hints=(
         "Keep two things: the summary, and every turn that it does not cover yet. Let `add` do "

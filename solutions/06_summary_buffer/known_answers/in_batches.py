@@ -20,6 +20,16 @@ RIGHT = {
             cut = max(fits, default=1)
             return [turns[:cut], *in_batches(turns[cut:], limit)]
     """,
+    "searches the running totals": """
+        from bisect import bisect_right
+        from itertools import accumulate
+
+        def in_batches(turns, limit):
+            totals, cuts = [0, *accumulate(map(turn_tokens, turns))], [0]
+            while cuts[-1] < len(turns):
+                cuts.append(max(cuts[-1] + 1, bisect_right(totals, totals[cuts[-1]] + limit) - 1))
+            return [turns[a:b] for a, b in zip(cuts, cuts[1:])]
+    """,
 }
 
 WRONG = {
@@ -40,4 +50,42 @@ WRONG = {
     ),
     "an empty first batch": (edit("Turn]] = []", "Turn]] = [[]]"), "One batch is empty"),
     "batches of messages": (edit("[-1].append(turn)", "[-1].extend(turn)"), "list of turns"),
+    "changes its input": (
+        edit("    return batches", "    turns.clear()\n    return batches"),
+        "`turns` was changed",
+    ),
+    "skips a repeated turn": (
+        edit("batches[-1].append(turn)", "batches[-1] += [turn] * (turn not in batches[-1])"),
+        "belongs in one",
+    ),
+    "at most 500 turns a batch": (
+        edit("if not batches or", "if not batches or len(batches[-1]) == 500 or"),
+        "has room",
+    ),
+    "at most 100 batches": (
+        edit("return batches", "return batches[:100]"),
+        "each of the 130 turns",
+    ),
+    "does not count names": (
+        edit("used += turn_tokens(turn)", "used += turn_tokens([m | {'name': ''} for m in turn])"),
+        "overflows",
+    ),
+    "a turn joins a huge one": (
+        edit(
+            "used += turn_tokens(turn)", "used += turn_tokens(turn) * (turn_tokens(turn) <= limit)"
+        ),
+        "overflows",
+    ),
+}
+
+CLAUSES = {
+    "each a list of whole turns": ("every turn once, in order", "batches of messages"),
+    "Leave `turns` unchanged": ("every turn once, in order", "changes its input"),
+    "Every turn is in exactly one batch": ("every turn once, in order", "skips a repeated turn"),
+    "No batch is empty": ("huge turns go alone; no batch is empty", "an empty first batch"),
+    "as many of the next turns as fit": (
+        "batches are full, and fit",
+        "exactly the limit does not fit",
+    ),
+    "a batch of its own": ("huge turns go alone; no batch is empty", "a turn joins a huge one"),
 }

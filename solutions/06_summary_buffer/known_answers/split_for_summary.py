@@ -24,6 +24,18 @@ RIGHT = {
             keep = sum(total <= low for total in totals) or int(totals[0] <= high)
             return [turns[: len(turns) - keep], turns[len(turns) - keep :]]
     """,
+    "recursive": """
+        def split_for_summary(turns, high, low):
+            def newest(turns, room):
+                if not turns or turn_tokens(turns[-1]) > room:
+                    return []
+                return [*newest(turns[:-1], room - turn_tokens(turns[-1])), turns[-1]]
+
+            if turn_tokens(flatten(turns)) <= high:
+                return [], turns[:]
+            recent = newest(turns, low) or newest(turns[-1:], high)
+            return turns[: len(turns) - len(recent)], recent
+    """,
 }
 
 WRONG = {
@@ -55,4 +67,31 @@ WRONG = {
         edit("room = low if sizes[-1] > high", "room = 0 if max(sizes) > high"),
         "as many of the newest turns as fit",
     ),
+    "finds the old turns by value": (
+        edit("turns[:start],", "[t for t in turns if t not in turns[start:]],"),
+        "Cut the list once",
+    ),
+    "does not count names": (
+        edit("turn_tokens(turn)", "turn_tokens([m | {'name': ''} for m in turn])"),
+        "Measure with `turn_tokens`",
+    ),
+    "keeps at most 500 turns": (
+        edit("<= room:", "<= room and len(turns) - start < 500:"),
+        "as many of the newest",
+    ),
+    "a single turn is never old": (edit("<= high:", "<= high or len(turns) == 1:"), "old too"),
+    "a low of 0 read as none": (
+        edit("    sizes =", "    low = low or high\n    sizes ="),
+        "cut down to `low`",
+    ),
+}
+
+CLAUSES = {
+    "`old + recent == turns`": ("no turn lost or changed", "finds the old turns by value"),
+    "Measure with `turn_tokens`": ("cuts down to low", "does not count names"),
+    "leave `turns` unchanged": ("no turn lost or changed", "changes its input"),
+    "`high` tokens or fewer": ("waits until high is passed", "triggers at exactly high"),
+    "as many of the newest turns as fit": ("cuts down to low", "exactly low does not fit"),
+    "it is still recent": ("a long newest turn", "summarises the turn being answered"),
+    "every turn is old": ("a long newest turn", "a single turn is never old"),
 }

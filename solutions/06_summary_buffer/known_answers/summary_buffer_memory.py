@@ -99,6 +99,34 @@ RIGHT = {
         "share = ",
         "self.fold(self.room - text_tokens(question))\n        share = ",
     ),
+    "waits twice as long after each failure, and summarises three turns a call": """
+        class SummaryBufferMemory:
+            def __init__(self, system_prompt, summarize, max_tokens):
+                self.prompt, self.summarize, self.limit = system(system_prompt), summarize, max_tokens
+                self.summary, self.log, self.done, self.wait, self.until = "", [], 0, 1, 0
+
+            def add(self, turn):
+                self.log.append([dict(message) for message in turn])
+                while len(self.log) >= self.until and len(self.log) - self.done > 5:
+                    batch = flatten(self.log[self.done : self.done + 3])
+                    try:
+                        result = self.summarize(summary=self.summary, messages=batch)
+                    except Exception:
+                        result = ""
+                    if result:
+                        self.summary, self.done, self.wait = result, self.done + 3, 1
+                    else:
+                        self.until, self.wait = len(self.log) + self.wait, self.wait * 2
+
+            def context(self, question):
+                room = self.limit - count_tokens([self.prompt, user(question)])
+                if room < 40:
+                    raise ValueError("The question is too long.")
+                note = system("<notes>" + clip_text(self.summary, room // 4) + "</notes>")
+                request = [self.prompt, *[note] * bool(self.summary)]
+                request += flatten(self.log[self.done :])
+                return truncate_to_budget([*request, user(question)], self.limit)
+    """,
 }
 
 CLIP_ON_ADD = "clip_text(summary, self.room // 3)"
@@ -171,7 +199,7 @@ WRONG = {
         "no messages",
     ),
     "summarises everything again": (edit(DELETE, "pass"), "already covers it"),
-    "summarises on every turn": (edit("low=self.room // 4", "low=self.room // 2"), "pass in peace"),
+    "summarises on every turn": (edit("low=self.room // 4", "low=self.room // 2"), "need no call"),
     "compaction never ends": (
         edit(GIVE_UP, "error)\n                return self.add(self.turns.pop())"),
         "had not finished",
@@ -252,5 +280,125 @@ WRONG = {
     "summarises far too late": (
         edit("high=self.room // 2", "high=self.room * 2"),
         "Summarise sooner",
+    ),
+    "an unchanged summary read as a failure": (
+        edit("if not summary:", "if not summary or summary == self.summary:"),
+        "came back unchanged",
+    ),
+    "at most 100 turns wait": (
+        edit("        old, _ =", "        del self.turns[:-100]\n        old, _ ="),
+        "however many wait",
+    ),
+    "deletes turns only after the last batch": (
+        edit(f"    {DELETE}", "del self.turns[: len(old)]"),
+        "Delete each batch",
+    ),
+    "gives up after 50 failures": (
+        edit(
+            'self.summary = ""',
+            "self.summary, self.failures = '', 0",
+            GIVE_UP,
+            "error)\n                self.failures += 1\n                return",
+            "in_batches(old,",
+            "in_batches(old * (self.failures < 50),",
+        ),
+        "never called again",
+    ),
+    "deletes turns by value": (
+        edit(DELETE, "self.turns = [t for t in self.turns if t not in batch]"),
+        "is missing",
+    ),
+    "drops an empty reply": (
+        edit("list(turn)", "[m for m in turn if m['content'] != '']"),
+        "is missing",
+    ),
+    "skips a turn of one message": (
+        edit("flatten(batch)", "flatten([t for t in batch if len(t) > 1] or batch)"),
+        "in no summary yet",
+    ),
+    "names do not reach the summariser": (
+        edit("flatten(batch)", "[{k: m[k] for k in m if k != 'name'} for m in flatten(batch)]"),
+        "lost its key `name`",
+    ),
+    "strips the question": (
+        edit(
+            "*flatten(self.turns), user(question)", "*flatten(self.turns), user(question.strip())"
+        ),
+        "word for word",
+    ),
+    "every memory shares one limit": (
+        edit(
+            "self.max_tokens = max_tokens",
+            "type(self).max_tokens = max_tokens",
+            "self.room =",
+            "type(self).room =",
+        ),
+        "this memory's limit",
+    ),
+    "returns the list that it keeps": (
+        edit(
+            FIT,
+            "self.sent = getattr(self, 'sent', {})\n        return self.sent.setdefault(str(everything), "
+            + FIT.removeprefix("return ")
+            + ")",
+        ),
+        "a new list",
+    ),
+    "cuts the result at 2,000 characters": (
+        edit(CLIP_ON_ADD, "clip_text(summary[:2000], self.room // 3)"),
+        "cut off after 2,000",
+    ),
+    "cuts a long message": (
+        edit(
+            "list(turn)", "[m | {'content': m['content'] and m['content'][:10_000]} for m in turn]"
+        ),
+        "cut off after 10,000",
+    ),
+    "every memory shares one summariser": (
+        edit("self.summarize = summarize", "type(self).summarize = staticmethod(summarize)"),
+        "of another memory",
+    ),
+}
+
+CLAUSES = {
+    "A request is a new list": (
+        "instructions first, question last",
+        "returns the list that it keeps",
+    ),
+    "the instructions first": (
+        "instructions first, question last",
+        "the summary takes the prompt's place",
+    ),
+    "the question last": ("instructions first, question last", "strips the question"),
+    "Every request fits `max_tokens`": ("within budget", "one token over"),
+    "may you raise `ValueError`": ("within budget", "the summary is cut by characters"),
+    "Recent turns stay word for word": ("recent turns word for word", "drops an empty reply"),
+    "whole and with no gap": ("recent turns word for word", "skips a turn that does not fit"),
+    "in order, once": (
+        "older turns summarised in order, once",
+        "an unchanged summary read as a failure",
+    ),
+    "in batches of several turns": ("summarised in batches", "summarises on every turn"),
+    "along with the summary so far": (
+        "the request carries the summary",
+        "starts each summary afresh",
+    ),
+    "never called with no messages": (
+        "older turns summarised in order, once",
+        "summarises an empty list",
+    ),
+    "The request carries the result": (
+        "the request carries the summary",
+        "never sends the summary",
+    ),
+    "but not out of the next": (
+        "the request carries the summary",
+        "a long question wipes the summary",
+    ),
+    "If `summarize` raises": ("survives a summariser that raises", "catches too little"),
+    "the last good summary": ("survives an empty summary", "an empty reply replaces the summary"),
+    "those turns are offered again": (
+        "survives a summariser that raises",
+        "at most 100 turns wait",
     ),
 }

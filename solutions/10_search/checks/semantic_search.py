@@ -44,7 +44,7 @@ def cases(random: Random) -> list[Case]:
         ("edges", [], 3, 0.25),
         ("edges", mixed, len(mixed), -1),
         ("edges", [0.5], 1, 0.25),
-        ("edges", [0.1], 1, 0.25),
+        ("floor", [0.1], 1, 0.25),
         ("edges", [], 0, 0.25),
     ]
     count, length = PAST_A_THOUSAND, len(LONG_QUERY)
@@ -77,6 +77,8 @@ def drive(
     vectors[:, AXES[query]], vectors[:, 1] = similarities, np.sqrt(1 - np.square(similarities))
     with practice_vectors({query: [0] * AXES[query] + [1]}):
         result = answer(query, vectors, k, floor)
+    if not close(vectors[:, AXES[query]].tolist(), similarities):
+        raise WrongResult(_("It changed `vectors`, so the next search would find other rows."))
     rows = result.tolist() if isinstance(result, np.ndarray) else result
     if not isinstance(rows, list | tuple) or not all(isinstance(row, Integral) for row in rows):
         value = brief(result)

@@ -70,6 +70,10 @@ WRONG = {
     "searches 1,000 rows": (edit("vectors @", "vectors[:1000] @"), "expected length 1,100"),
     "returns at most 100": (edit("[:k]", "[: min(k, 100)]"), "too few"),
     "cuts the query": (edit("[query]", "[query[:512]]"), "whole query"),
+    "spoils the vectors": (
+        edit("    nearest =", "    vectors *= 0\n    nearest ="),
+        "changed `vectors`",
+    ),
 }
 
 CLAUSES = {

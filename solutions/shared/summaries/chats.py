@@ -23,7 +23,7 @@ _REPLIED = (
     "Banyak pelanggan kami menyukainya.",
     "A 250 g bag makes about sixteen cups.",
 )
-_NUMBER = re.compile(r"\[(\d+)\.(\d+)\]")
+_NUMBER = re.compile(r"\[(\d{1,4})\.(\d{1,4})\]")
 
 Place = tuple[int, int]  # a message's turn and its position in that turn, both from 1
 
@@ -76,15 +76,9 @@ def size(turn: Turn) -> int:
     return sum(map(message_tokens, turn))
 
 
-def named(numbers: list[int]) -> str:
-    """Turn numbers as feedback gives them: "no turns", "turn 3", "turns 3 to 7", "turns 2, 5"."""
-    numbers = list(dict.fromkeys(numbers))
-    if len(numbers) < 2:
-        return f"turn {numbers[0]}" if numbers else "no turns"
-    if numbers == list(range(numbers[0], numbers[-1] + 1)):
-        return f"turns {numbers[0]} to {numbers[-1]}"
-    return f"turns {', '.join(map(str, numbers))}"
-
-
-def turns_named(messages: list[Message]) -> str:
-    return named([turn for turn, _ in places_in(messages)])
+def turn_numbers(messages: list[Message]) -> str:
+    """The turns that these messages come from, as feedback gives them: [2, 5], [3, 4, ..., 9]."""
+    numbers = list(dict.fromkeys(turn for turn, _position in places_in(messages)))
+    if len(numbers) > 4 and numbers == list(range(numbers[0], numbers[-1] + 1)):
+        return f"[{numbers[0]}, {numbers[1]}, ..., {numbers[-1]}]"
+    return str(numbers)

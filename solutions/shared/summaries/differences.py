@@ -1,0 +1,47 @@
+"""Says where two values first differ, so that feedback never shows two that look alike."""
+
+from collections.abc import Sequence
+
+from autograder.checking.driving import brief
+from autograder.language import _
+from memorylab.messages import Message
+
+_AROUND = 25  # characters on each side of a difference
+
+
+def _first_difference(items: Sequence[object], expected: Sequence[object]) -> int:
+    pairs = enumerate(zip(items, expected, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(items), len(expected)))
+
+
+def text_difference(text: str, expected: str) -> str:
+    at = _first_difference(text, expected)
+    if at == len(text) and at > _AROUND:
+        length = len(expected)
+        return _(t"It is cut off after {at:,} of its {length:,} characters.")
+    got, due = (each[max(0, at - _AROUND) : at + _AROUND] for each in (text, expected))
+    return _(t"It has {got!a} in place of {due!a}.")
+
+
+def messages_difference(messages: list[Message], expected: list[Message]) -> str:
+    """For two lists that are not equal."""
+    at = _first_difference(messages, expected)
+    if at == len(expected) or (len(messages) > len(expected) and messages[at] not in expected[at:]):
+        extra = brief(messages[at])
+        return _(t"There is an extra message, {extra}.")
+    due = brief(expected[at])
+    is_gone = len(messages) < len(expected) or expected[at] not in messages
+    if at == len(messages) or (is_gone and messages[at] in expected[at:]):
+        return _(t"The message {due} is missing.")
+    if messages[at] in expected or messages[at]["role"] != expected[at]["role"]:
+        got = brief(messages[at])
+        return _(t"The message {got} stands in place of {due}.")
+    a, b = messages[at], expected[at]
+    key = next(key for key in b | a if key not in a or key not in b or a[key] != b[key])
+    if key not in a:
+        return _(t"The message {due} has lost its key `{key}`.")
+    texts = [str(message.get(key)) for message in (a, b)]
+    if key not in b or texts[0] == texts[1]:
+        got = brief(a[key])
+        return _(t"The message {due} has been given {got} as its `{key}`.")
+    return _(t"The `{key}` of the message {due} is changed.") + " " + text_difference(*texts)
