@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -28,10 +29,11 @@ from autograder.notebooks.files import read_notebook
 if TYPE_CHECKING:
     from autograder.checking.borrowing import Originals
     from autograder.checking.exercise import Exercise
+    from autograder.checking.questions import Key, Question
 
 COURSE_SETTING = "AUTOGRADER_COURSE"
 # Whatever else a lesson's folder holds, a learner's code may not read while it is graded.
-_PUBLIC_IN_A_LESSON = ("checks", "widgets")
+_PUBLIC_IN_A_LESSON = ("checks", "widgets", "questions.py")
 
 
 @dataclass(frozen=True)
@@ -85,10 +87,27 @@ class Lesson:
         return sorted(path.stem for path in self.folder.glob("checks/[!_]*.py"))
 
     @cached_property
-    def questions(self) -> dict[str, Exercise]:
-        from autograder.checking.questions import read_questions
+    def questions(self) -> dict[str, Question]:
+        from autograder.checking.questions import Question
 
-        return read_questions(self.folder)
+        found = self._module("questions").values()
+        return {each.id: each for each in found if isinstance(each, Question)}
+
+    @cached_property
+    def keys(self) -> dict[str, Callable[..., Key]]:
+        """By question. A class's package has none."""
+        found = self._module("keys")
+        return {question_id: found[question_id] for question_id in self.questions if found}
+
+    @cached_property
+    def _question_exercises(self) -> dict[str, Exercise]:
+        from autograder.checking.questions import as_exercise
+
+        return {key: as_exercise(each, self.keys.get(key)) for key, each in self.questions.items()}
+
+    def _module(self, name: str) -> dict[str, Any]:
+        exists = (self.folder / f"{name}.py").exists()
+        return vars(self.course.module(f"{self.name}.{name}")) if exists else {}
 
     def exercise(self, exercise_id: str) -> Exercise:
         """Imports only what is asked for."""
@@ -96,7 +115,7 @@ class Lesson:
             exercise: Exercise = self.course.module(f"{self.name}.checks.{exercise_id}").EXERCISE
             return exercise
         if exercise_id in self.questions:
-            return self.questions[exercise_id]
+            return self._question_exercises[exercise_id]
         raise BadInput(f"{self.folder} has no check and no question called {exercise_id!r}.")
 
     @cached_property

@@ -7,7 +7,7 @@ looks up "Turn {turn} sent {size} tokens.", then fills in the values. A placehol
 
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cached_property
 from gettext import NullTranslations
@@ -95,6 +95,12 @@ def ngettext(one: str | Template, many: Template, count: int) -> str:
     singular = Template(one) if isinstance(one, str) else one
     chosen = _catalogues[_current].ngettext(_message_id(singular), _message_id(many), count)
     return _fill(chosen, _values(singular + many))
+
+
+def listed(items: Sequence[object]) -> str:
+    """Such as `2, 4 and 5`."""
+    others, last = ", ".join(map(str, items[:-1])), items[-1]
+    return _(t"{others} and {last}") if others else str(last)
 
 
 def N_(text: str) -> str:

@@ -10,6 +10,7 @@ class Mode:
     replaying: bool = False  # our grader drives the answers itself, so checks only tell it
     on_check: Callable[[str], None] | None = None  # given the exercise's id
     handout: bool = False  # a class's copy: no verdicts on questions, and no early solutions
+    variant: str | None = None  # what picks the questions' numbers; with None, the lesson's own
 
     @property
     def nbgrader(self) -> str | None:
@@ -27,3 +28,8 @@ mode = Mode()
 def handout() -> None:
     """Mark this notebook as a class's handout."""
     mode.handout = True
+
+
+def own_numbers(student: object, *, salt: str) -> None:
+    """Give this notebook's questions the numbers that go with your id, exactly as you type it."""
+    mode.variant = f"{salt}:{student}"

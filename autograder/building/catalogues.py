@@ -32,10 +32,10 @@ def lesson_sources(lesson: Lesson, language: str) -> Sources:
     """The keys' words would give answers away, so they have a catalogue of their own."""
     folder = lesson.folder
     cells = [Message(cell.source) for cell in source_cells(lesson).cells if is_translated(cell)]
-    public = [*folder.glob("checks/*"), *folder.glob("widgets/*"), *folder.glob("questions.*")]
+    public = [*folder.glob("checks/*"), *folder.glob("widgets/*"), *folder.glob("questions.py")]
     return {
         folder / f"{language}.po": [*cells, *_messages(public)],
-        folder / f"keys.{language}.po": list(_messages(folder.glob("keys.*"))),
+        folder / f"keys.{language}.po": list(_messages(folder.glob("keys.py"))),
     }
 
 

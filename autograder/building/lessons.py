@@ -17,6 +17,7 @@ def learner_notebook(solved: NotebookNode) -> NotebookNode:
     for cell in notebook.cells:
         cell.metadata.pop("export", None)
         cell.metadata.pop("still", None)
+        cell.metadata.pop("question", None)
     for step in (LockCells(), ClearAnswers(), ComputeChecksums(), CheckCellMetadata()):
         notebook, _ = step.preprocess(notebook, {})
     return notebook

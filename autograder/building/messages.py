@@ -16,6 +16,7 @@ _TEXTS: dict[str, tuple[int | str, ...]] = {
     "rule": (0, "if_crash"),
     "Rule": (0, "if_crash"),
     "Exercise": ("title", "hints", "explanation"),
+    "question": ("title", "hint"),
 }
 
 

@@ -54,6 +54,9 @@ def solved_notebook(lesson: Lesson) -> NotebookNode:
         _translate(notebook, language)
         heading = notebook.cells[0].source.partition("\n")[0]
         stamp |= {"language": language, "title": re.sub(r"\W*\d+\W+", "", heading, count=1)}
+    for cell in notebook.cells:
+        if asked := lesson.questions.get(cell.metadata.get("question")):
+            cell.source += " " + asked.wording(**asked.today)
     embed_stills(notebook, lesson)
     notebook.nbformat_minor = 5
     notebook.metadata = {
@@ -99,7 +102,7 @@ def without_markers(source: str) -> str:
     return re.sub(r"^ *### (BEGIN|END) SOLUTION\n?", "", source, flags=re.MULTILINE).strip()
 
 
-_AUTHORED = ("id", "tags", "answer", "export", "still")
+_AUTHORED = ("id", "tags", "answer", "export", "still", "question")
 
 
 def _checked_exercise(cell: NotebookNode) -> str | None:

@@ -75,3 +75,5 @@ class Exercise:
     restarts: bool = False  # whether `drive` calls `restart.restarted`
     warm_up: Callable[[], object] | None = None  # slow imports, kept off the learner's clock
     explanation: str = ""  # shown after a pass
+    # Adds to the verdict, given what the driver saw in the first case.
+    conclude: Callable[[Any, Any], None] | None = None

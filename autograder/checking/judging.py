@@ -154,6 +154,8 @@ def _judge(exercise: Exercise, runs: list[_Run], runner: _Runner) -> Verdict:
         verdict.points = round(exercise.points * share, 2)
     if len(held) == len(exercise.rules):
         verdict.status, verdict.message = "passed", _(exercise.explanation)
+    if exercise.conclude and runs[0].outcome.kind == "returned":
+        exercise.conclude(verdict, runs[0].outcome.seen)
     return verdict
 
 

@@ -1,62 +1,121 @@
-"""Concept questions: exercises whose answer is a value. Their keys are in a lesson's keys.toml."""
+"""Concept questions: exercises whose answer is a value, and whose numbers depend on a variant.
+
+A lesson's questions.py words each question from its numbers. Its keys.py has a function of the same
+name and arguments, which gives the `Key`. A class's package leaves that file out.
+"""
 
 import ast
 import math
-import tomllib
+from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any
+from dataclasses import dataclass
+from random import Random
+from string import ascii_lowercase
+from typing import Any, TypedDict
 
 from autograder.checking.driving import brief
 from autograder.checking.exercise import Case, Exercise, Given, Rule
+from autograder.checking.verdict import Verdict, readable
+from autograder.language import _
 from autograder.manifest import QUESTIONS
+from autograder.mode import mode
 
-KEYS_FILE = "keys.toml"
+Numbers = dict[str, Any]
 
 
-def read_answer(answer: object) -> object:
+@dataclass(frozen=True)
+class Key:
+    answer: Any
+    why: str
+    mistakes: list[tuple[Any, str]]  # each likely wrong answer, with what is wrong with it
+    any_order: bool = False
+
+    def same(self, seen: object, expected: object) -> bool:
+        return _equal(_tidy(seen, self.any_order), _tidy(expected, self.any_order))
+
+
+@dataclass(frozen=True)
+class Question:
+    id: str
+    title: str
+    hint: str
+    today: Numbers  # those that the lesson prints
+    draw: Callable[[Random], Numbers]
+    wording: Callable[..., str]  # Markdown
+
+    def numbers(self, variant: str | None) -> Numbers:
+        return self.today if variant is None else self.draw(Random(ascii((variant, self.id))))
+
+
+def question(
+    *, title: str, hint: str, today: Numbers, draw: Callable[[Random], Numbers]
+) -> Callable[[Callable[..., str]], Question]:
+    """Make a question of a function that words it. The function's name is the question's id."""
+    return lambda wording: Question(wording.__name__, title, hint, today, draw, wording)
+
+
+def shuffled[T](random: Random, items: Iterable[T]) -> list[T]:
+    pool = list(items)
+    return random.sample(pool, len(pool))
+
+
+def options(order: list[int], texts: list[str]) -> str:
+    """The options of a multiple-choice question, lettered in this order."""
+    return "\n".join(f"- **{ascii_lowercase[n]}.** {texts[index]}" for n, index in enumerate(order))
+
+
+def choice_key(order: list[int], *, right: int, reasons: list[str]) -> Key:
+    """`right` and `reasons` follow the options as they are written, not as they are ordered."""
+    letters = dict(zip(order, ascii_lowercase, strict=False))
+    mistakes = [(letter, reasons[index]) for index, letter in letters.items() if index != right]
+    return Key(letters[right], reasons[right], mistakes)
+
+
+class Answered(TypedDict):
+    answer: Any
+    variant: str | None
+
+
+def read_answer(answer: object) -> Answered:
     """The driver of every question."""
     if answer is ...:
         raise NotImplementedError
-    return answer
+    return {"answer": answer, "variant": mode.variant}
 
 
-def read_questions(folder: Path) -> dict[str, Exercise]:
-    path = folder / KEYS_FILE
-    keys = tomllib.loads(path.read_text(encoding="utf-8")) if path.exists() else {}
-    return {question_id: _question(question_id, **key) for question_id, key in keys.items()}
+def as_exercise(asked: Question, make_key: Callable[..., Key] | None) -> Exercise:
+    """With no key, an answer is only noted as given."""
 
+    def key_for(seen: Answered) -> Key | None:
+        return make_key(**asked.numbers(seen["variant"])) if make_key else None
 
-def _question(
-    question_id: str,
-    *,
-    title: str,
-    answer: object,
-    why: str,
-    hint: str,
-    mistakes: dict[str, str],
-    any_order: bool = False,
-) -> Exercise:
-    def same(seen: object, expected: object) -> bool:
-        return _equal(_tidy(seen, any_order), _tidy(expected, any_order))
-
-    def judge(given: Given, seen: object) -> str | None:
-        if same(seen, answer):
+    def judge(given: Given, seen: Answered) -> str | None:
+        key, answer = key_for(seen), seen["answer"]
+        if key is None or key.same(answer, key.answer):
             return None
-        reasons = (reason for wrong, reason in mistakes.items() if same(seen, wrong))
-        return f"You answered {brief(seen)}. {next(reasons, _wrong_kind(seen, answer) or hint)}"
+        reasons = (reason for wrong, reason in key.mistakes if key.same(answer, wrong))
+        value, reason = brief(answer), next(reasons, _wrong_kind(answer, key) or _(asked.hint))
+        return _(t"You answered {value}. {reason}")
+
+    def conclude(verdict: Verdict, seen: Answered) -> None:
+        verdict.variant = seen["variant"] and readable(seen["variant"])
+        if (key := key_for(seen)) is None:
+            verdict.status, verdict.points, verdict.rules = "not_graded", 0, []
+            verdict.message = _("Answered. The verdict comes with your class's feedback.")
+        elif verdict.status == "passed":
+            verdict.message = key.why
 
     return Exercise(
-        id=question_id,
-        name=question_id,
-        title=title,
+        id=asked.id,
+        name=asked.id,
+        title=asked.title,
         points=1,
-        cases=lambda _: [Case("answer", "", {})],
+        cases=lambda random: [Case("answer", "", {})],
         drive=read_answer,
         rules=(Rule("your answer", judge),),
-        hints=(hint,),
+        hints=(asked.hint,),
         part=QUESTIONS,
-        explanation=why,
+        conclude=conclude,
     )
 
 
@@ -69,8 +128,12 @@ def _tidy(value: Any, any_order: bool = False) -> Any:
         return value.strip(" ().").casefold()
     if isinstance(value, list | tuple):
         items = [_tidy(item) for item in value]
-        return sorted(items, key=str) if any_order else items
+        return sorted(items, key=_sort_key) if any_order else items
     return value
+
+
+def _sort_key(item: object) -> tuple[bool, Any]:
+    return (False, item) if isinstance(item, int | float) else (True, str(item))
 
 
 def _equal(seen: Any, expected: Any) -> bool:
@@ -79,8 +142,12 @@ def _equal(seen: Any, expected: Any) -> bool:
     return bool(seen == expected) and isinstance(seen, bool) == isinstance(expected, bool)
 
 
-def _wrong_kind(seen: object, answer: object) -> str | None:
-    for kind, wording in ((list, "a list"), (int | float, "a number"), (str, "text in quotes")):
-        if isinstance(answer, kind) and not isinstance(_tidy(seen), kind):
-            return f"The question asks for {wording}."
+def _wrong_kind(seen: object, key: Key) -> str | None:
+    for kind, sentence in (
+        (list, _("The question asks for a list.")),
+        (int | float, _("The question asks for a number.")),
+        (str, _("The question asks for text in quotes.")),
+    ):
+        if isinstance(key.answer, kind) and not isinstance(_tidy(seen), kind):
+            return sentence
     return None

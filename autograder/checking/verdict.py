@@ -28,6 +28,7 @@ class Verdict(BaseModel):
     rules: list[RuleResult] = []
     picture: str = ""  # SVG of the first failure that has one
     printed: str = ""  # what the answer printed in the first failing case
+    variant: str | None = None  # of a question: `salt:text`, if the numbers were the learner's own
     rule_raised: bool = False  # why it is not graded, if so. A wrong answer can cause that
 
     @property

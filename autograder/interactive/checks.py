@@ -16,6 +16,7 @@ from autograder.checking.needed_source import Source
 from autograder.checking.restart import drive_with_restarts
 from autograder.checking.verdict import Verdict, verdict_on
 from autograder.course import Lesson, current_course
+from autograder.interactive.asking import practice_variant
 from autograder.interactive.restarting import restarts_for
 from autograder.interactive.tracking import next_step, tracked
 from autograder.language import _
@@ -34,27 +35,35 @@ class _OutOfPatience(Exception):
     pass
 
 
-def check(exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None) -> float | None:
+def check(
+    exercise_id: str, *, seed: int = FIXED_SEED, answer: Any = None, variant: int | None = None
+) -> float | None:
     """Check your answer to an exercise or question.
 
     seed: try other conversations, or replay a failure that class feedback names.
     answer: check this instead of your answer, without recording the result.
+    variant: check a question on the practice numbers that `question` showed for this variant.
     """
     if mode.replaying:
-        if mode.on_check and answer is None:
+        if mode.on_check and answer is None and variant is None:
             mode.on_check(exercise_id)
         return None
     lesson = current_course().lesson_of(exercise_id)
     exercise = lesson.exercise(exercise_id)
     caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
     namespace = caller if answer is None else {exercise.name: answer}
-    verdict = examine_here(lesson, exercise, namespace, seed)
+    own_variant = mode.variant
+    try:
+        mode.variant = own_variant if variant is None else practice_variant(variant)
+        verdict = examine_here(lesson, exercise, namespace, seed)
+    finally:
+        mode.variant = own_variant
 
     if exercise.part == QUESTIONS and mode.withholds_verdicts and verdict.status != "not_attempted":
         display(card("note.html", _("Answered. The verdict comes with your class's feedback.")))
         return float(exercise.points) if mode.nbgrader else None
     advice = ""
-    if answer is None and not mode.nbgrader:
+    if answer is None and variant is None and not mode.nbgrader:
         with tracked(lesson, exercise_id) as attempt:
             attempt.status = verdict.status
         advice = next_step(lesson, exercise, verdict)

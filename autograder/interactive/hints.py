@@ -44,5 +44,7 @@ def solution(exercise_id: str) -> None:
         from autograder.building.source import solved_answer
 
         display(Code(solved_answer(lesson, exercise_id), language="python"))
-        if exercise.explanation:
-            display(card("note.html", _(exercise.explanation)))
+        asked = lesson.questions.get(exercise_id)
+        why = lesson.keys[exercise_id](**asked.today).why if asked else _(exercise.explanation)
+        if why:
+            display(card("note.html", why))

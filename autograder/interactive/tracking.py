@@ -36,10 +36,13 @@ def next_step(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> str:
     remaining = [e for e in progress.load(FOLDER, lesson).remaining(lesson) if e in ids]
     below = [found for found in remaining if ids.index(found) > ids.index(exercise.id)]
     done, total, call = len(ids) - len(remaining), len(ids), f'solution("{exercise.id}")'
+    practice = f'import autograder; autograder.question("{exercise.id}", variant=1)'
     title = _(lesson.exercise((below or remaining)[0]).title) if remaining else ""
     sentences = [
         _(t"{done} of {total} done in this lesson."),
         _(t"Next: {title}.") if remaining else _("Next: save, and run the last cell."),
-        "" if exercise.part == QUESTIONS else _(t"Compare with ours: `{call}`."),
+        _(t"To practise with other numbers, run `{practice}`.")
+        if exercise.part == QUESTIONS
+        else _(t"Compare with ours: `{call}`."),
     ]
     return " ".join(sentences).strip()

@@ -247,12 +247,12 @@ for tokens in (memorylab.count_tokens(conversation(20).messages), 100_000, 1_000
 #
 # There is a cost in time too. A model reads the whole request before it writes its first word, so a longer request means a longer wait. A large window raises the ceiling, but you still have to choose what goes in. That choice is what **memory** means in this course.
 
-# %% [markdown] id="ede2b4772c"
+# %% [markdown] id="ede2b4772c" question="q_request_size"
 # ## Questions
 #
 # Replace each `...` with your answer, and run the check.
 #
-# **1.** A request has a system message of 10 tokens of text, and a user message of 6. Each role is one token, and there are no names or tool calls. What does `count_tokens` return?
+# **1.**
 
 # %% answer="q_request_size"
 q_request_size = 3 + (3 + 1 + 10) + (3 + 1 + 6)
@@ -260,8 +260,8 @@ q_request_size = 3 + (3 + 1 + 10) + (3 + 1 + 6)
 # %%
 check("q_request_size")
 
-# %% [markdown] id="e0dd043506"
-# **2.** `history` starts with one system message, and you call `ask` four times. How many messages does each call send? Answer with a list of four numbers.
+# %% [markdown] id="e0dd043506" question="q_messages_sent"
+# **2.**
 
 # %% answer="q_messages_sent"
 q_messages_sent = [2, 4, 6, 8]
@@ -269,17 +269,8 @@ q_messages_sent = [2, 4, 6, 8]
 # %%
 check("q_messages_sent")
 
-# %% [markdown] id="9580cea938"
-# **3.** A colleague creates one `client` and makes four calls with it:
-#
-# | Call | `messages` |
-# |---|---|
-# | 1 | `[user("I live in Bogor.")]` |
-# | 2 | `[user("Where do I live?")]` |
-# | 3 | `[system("The customer lives in Bogor."), user("Where do I live?")]` |
-# | 4 | `[user("As I said, where do I live?")]` |
-#
-# In which calls can the model know the city? Answer with a list of their numbers.
+# %% [markdown] id="9580cea938" question="q_who_knows"
+# **3.**
 
 # %% answer="q_who_knows"
 q_who_knows = [1, 3]

@@ -207,10 +207,10 @@ check("sendable")
 # %% [markdown] id="04c645dc79"
 # > **In production.** A buffer is the right memory for a chat that is sure to be short: it loses nothing and has nothing to tune. OpenAI's Responses API can hold the buffer for you, on its server. That spares you the list but not the bill, since the earlier turns still count as input on every call.
 
-# %% [markdown] id="66cb50790f"
+# %% [markdown] id="66cb50790f" question="q_buffer_total"
 # ## Questions
 #
-# **1.** A buffer's first request is 50 tokens, and each turn makes the next request 30 tokens larger. How many tokens do the first **five** requests send in all?
+# **1.**
 
 # %% answer="q_buffer_total"
 q_buffer_total = 50 + 80 + 110 + 140 + 170
@@ -218,8 +218,8 @@ q_buffer_total = 50 + 80 + 110 + 140 + 170
 # %%
 check("q_buffer_total")
 
-# %% [markdown] id="e01f0cacc1"
-# **2.** The same chat goes on: 50 tokens at turn 1, then 30 more each turn. The window is 400 tokens, and you keep 80 for the reply. Which turn is the first to be refused?
+# %% [markdown] id="e01f0cacc1" question="q_buffer_refused"
+# **2.**
 
 # %% answer="q_buffer_refused"
 q_buffer_refused = next(turn for turn in range(1, 99) if 50 + 30 * (turn - 1) + 80 > 400)
@@ -227,19 +227,8 @@ q_buffer_refused = next(turn for turn in range(1, 99) if 50 + 30 * (turn - 1) + 
 # %%
 check("q_buffer_refused")
 
-# %% [markdown] id="de0167d859"
-# **3.** A colleague's buffer starts with `self.messages = [system(prompt)]`, and has these two methods:
-#
-# ```python
-# def add(self, turn):
-#     self.messages.extend(turn)
-#
-# def context(self, question):
-#     self.messages.append(user(question))
-#     return self.messages
-# ```
-#
-# The bot calls `context`, then `add` with the question and its answer, on every turn. How many messages are in the **third** request when it is sent?
+# %% [markdown] id="de0167d859" question="q_buffer_bug"
+# **3.**
 
 # %% answer="q_buffer_bug"
 q_buffer_bug = 1 + 3 + 3 + 1

@@ -201,10 +201,10 @@ run_pytest(
 # %% [markdown] id="9c728f2521"
 # > **In production.** A window suits chats in which only the recent past matters. Some agents add a small pinned block that never slides out, and let the model edit it, as MemGPT and Letta do. A customer's name would go there.
 
-# %% [markdown] id="f20e0eeff4"
+# %% [markdown] id="f20e0eeff4" question="q_window_length"
 # ## Questions
 #
-# **1.** A window has `max_turns=3`. Five turns have been added, with 2, 4, 2, 5 and 2 messages, in that order. How many messages does `context("Thanks!")` return?
+# **1.**
 
 # %% answer="q_window_length"
 q_window_length = 1 + (2 + 5 + 2) + 1
@@ -212,8 +212,8 @@ q_window_length = 1 + (2 + 5 + 2) + 1
 # %%
 check("q_window_length")
 
-# %% [markdown] id="93266be19e"
-# **2.** Budi gives his address in turn 4, and never repeats it. The window has `max_turns=5`. Which is the **last** turn whose request still holds the address?
+# %% [markdown] id="93266be19e" question="q_window_forgets"
+# **2.**
 
 # %% answer="q_window_forgets"
 q_window_forgets = 4 + 5
@@ -221,16 +221,8 @@ q_window_forgets = 4 + 5
 # %%
 check("q_window_forgets")
 
-# %% [markdown] id="853e557cf2"
-# **3.** A colleague's window starts empty, and has this `add`:
-#
-# ```python
-# self.turns.append(turn)
-# if len(self.turns) >= self.max_turns:
-#     self.turns.pop(0)
-# ```
-#
-# Six turns are added. How many does it hold when `max_turns` is 1, 4 and 9? Answer with a list of three numbers.
+# %% [markdown] id="853e557cf2" question="q_window_bug"
+# **3.**
 
 # %% answer="q_window_bug"
 q_window_bug = [min(6, max_turns - 1) for max_turns in (1, 4, 9)]

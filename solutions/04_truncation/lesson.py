@@ -213,10 +213,10 @@ widgets.cache_view(
 # %% [markdown] id="cd785fa0c0"
 # > **In production.** Anything that changes from call to call belongs near the **end** of the request. The current time at the top of a system prompt is enough to miss the cache on every call.
 
-# %% [markdown] id="7f9d1a9697"
+# %% [markdown] id="7f9d1a9697" question="q_no_gap"
 # ## Questions
 #
-# **1.** The instructions take 40 tokens, including the request's own 3. The turns, numbered 1 to 5 from the oldest, take 20, 30, 200, 50 and 10. Which turns does `truncate_to_budget` keep with a budget of 160? Answer with a list of their numbers.
+# **1.**
 
 # %% answer="q_no_gap"
 q_no_gap = [4, 5]
@@ -224,8 +224,8 @@ q_no_gap = [4, 5]
 # %%
 check("q_no_gap")
 
-# %% [markdown] id="91e4e7adb5"
-# **2.** For that same chat, what is the smallest budget that does not raise `ValueError`?
+# %% [markdown] id="91e4e7adb5" question="q_smallest_budget"
+# **2.**
 
 # %% answer="q_smallest_budget"
 q_smallest_budget = 40 + 10
@@ -233,8 +233,8 @@ q_smallest_budget = 40 + 10
 # %%
 check("q_smallest_budget")
 
-# %% [markdown] id="ee9cefeca0"
-# **3.** A `BatchedMemory` has `max_tokens=2000` and `trim_to=1500`. Request 50 has just been trimmed, to exactly 1,500 tokens. Each turn makes the next request 100 tokens larger. Which request is the next to be trimmed?
+# %% [markdown] id="ee9cefeca0" question="q_next_trim"
+# **3.**
 
 # %% answer="q_next_trim"
 q_next_trim = next(n for n in range(51, 99) if 1500 + 100 * (n - 50) > 2000)

@@ -270,10 +270,10 @@ except NotImplementedError:
 #
 # > **In production.** A summary is made of a customer's words, so it can carry their instructions too, and a label only discourages the model from obeying them. Whichever role you give it, never let a summary decide a refund: look such things up. And keep the full history in a database (lesson 07), so that you can summarise again with a better prompt.
 
-# %% [markdown] id="b6ff1767db"
+# %% [markdown] id="b6ff1767db" question="q_summary_rewrites"
 # ## Questions
 #
-# **1.** Twelve turns are added to a `SummaryMemory` with `max_turns=4`. Maya gave her name in turn 1. How many calls of `summarize` must each get it right, for her name to be in the summary now?
+# **1.**
 
 # %% answer="q_summary_rewrites"
 q_summary_rewrites = 12 - 4
@@ -281,16 +281,8 @@ q_summary_rewrites = 12 - 4
 # %%
 check("q_summary_rewrites")
 
-# %% [markdown] id="0112b1495c"
-# **2.** A colleague's memory has `max_turns=3`, and a summariser that loses nothing. Their `add` does this:
-#
-# ```python
-# self.turns.append(turn)
-# if len(self.turns) > self.max_turns:
-#     self.summary = self.summarize("", self.turns.pop(0))
-# ```
-#
-# Turns 1 to 8 are added. Which turns does the next request say anything about? Answer with a list of numbers.
+# %% [markdown] id="0112b1495c" question="q_summary_reach"
+# **2.**
 
 # %% answer="q_summary_reach"
 q_summary_reach = [5, 6, 7, 8]
@@ -298,13 +290,8 @@ q_summary_reach = [5, 6, 7, 8]
 # %%
 check("q_summary_reach")
 
-# %% [markdown] id="edd2384481"
-# **3.** In long chats, a bot remembers the early facts but never the later ones. Its prompt asks for at most 150 words, and its call sets `max_completion_tokens=100`. One summary ends "Maya's budget is Rp". Which change goes to the cause? Answer with a letter, such as `"a"`.
-#
-# - **a.** Add "budgets" to the kinds of fact that the prompt says to keep.
-# - **b.** Raise `max_turns`, so that fewer turns need to be summarised.
-# - **c.** Ask for at most 50 words, and leave the token cap as it is.
-# - **d.** Ask for at most 300 words, so that the later facts have room.
+# %% [markdown] id="edd2384481" question="q_summary_cut_off"
+# **3.**
 
 # %% answer="q_summary_cut_off"
 q_summary_cut_off = "c"

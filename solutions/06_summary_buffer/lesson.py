@@ -290,10 +290,10 @@ beside_langchain(SummaryBufferMemory, chat, limit=500)
 #
 # > **In production.** Summarise after the reply has gone out, so that the customer never waits for it, and use a cheaper model than the one that answers. Cap the size of a message when it arrives: a single turn that is too large for the summariser fails every time. Some APIs will do this work for you, such as compaction in OpenAI's Responses API, but then you have less say in what is kept.
 
-# %% [markdown] id="ebbce95b9d"
+# %% [markdown] id="ebbce95b9d" question="q_trigger_calls"
 # ## Questions
 #
-# **1.** Every turn takes exactly 50 tokens. The trigger has `high=300` and `low=100`, each batch of old turns takes one call, and every call works. How many calls have been made once 20 turns are added?
+# **1.**
 
 # %% answer="q_trigger_calls"
 q_trigger_calls = len(range(7, 21, 5))
@@ -301,8 +301,8 @@ q_trigger_calls = len(range(7, 21, 5))
 # %%
 check("q_trigger_calls")
 
-# %% [markdown] id="c1435657fc"
-# **2.** The turns and the marks are the same, but this time the first call raises. The memory tries again at the next `add`, and that call works. Which turns is it given? Answer with a list of numbers, counting from 1.
+# %% [markdown] id="c1435657fc" question="q_trigger_retry"
+# **2.**
 
 # %% answer="q_trigger_retry"
 q_trigger_retry = [1, 2, 3, 4, 5, 6]
@@ -310,8 +310,8 @@ q_trigger_retry = [1, 2, 3, 4, 5, 6]
 # %%
 check("q_trigger_retry")
 
-# %% [markdown] id="b61f396439"
-# **3.** A bot uses `ConversationSummaryBufferMemory` with `max_token_limit=400`. It has had 12 turns, each of two messages of 30 tokens. Its system prompt takes 40 tokens, its summary 150 and the next question 25, with all overheads included. How many tokens does the next request take?
+# %% [markdown] id="b61f396439" question="q_summary_uncounted"
+# **3.**
 
 # %% answer="q_summary_uncounted"
 q_summary_uncounted = 400 // 30 * 30 + 40 + 150 + 25

@@ -323,14 +323,14 @@ with closing(course.SQLiteHistory(path)) as history:
     request = memory.context("Where is my office?")
 widgets.show(request)
 
-# %% [markdown] id="4b8175c9c1"
+# %% [markdown] id="4b8175c9c1" question="q_safe_limits"
 # The bot carries on where it stopped, with a small part of what is stored. Her name is still on disk, though it no longer fits in the request. Lessons 10 and 11 show how to find such things again.
 #
 # > **In production.** The OpenAI Agents SDK calls this a *session*: one small interface, with SQLite, Redis and other stores behind it.
 #
 # ## Questions
 #
-# **1.** A conversation has four turns, oldest first, of 4, 2, 5 and 2 messages. A query loads the newest `n` rows. Which values of `n` from 1 to 13 load whole turns only? Answer with a list.
+# **1.**
 
 # %% answer="q_safe_limits"
 q_safe_limits = [2, 2 + 5, 2 + 5 + 2, 2 + 5 + 2 + 4]
@@ -338,15 +338,8 @@ q_safe_limits = [2, 2 + 5, 2 + 5 + 2, 2 + 5 + 2 + 4]
 # %%
 check("q_safe_limits")
 
-# %% [markdown] id="257b9685f8"
-# **2.** This runs on an empty table, and then the process is killed. Turn 1 has 2 messages, turn 2 has 4 and turn 3 has 5. The fourth message of turn 3 makes `insert` raise. How many rows does the next process find?
-#
-# ```python
-# for turn in turns:
-#     with db:
-#         for message in turn:
-#             insert(message)
-# ```
+# %% [markdown] id="257b9685f8" question="q_rows_after_crash"
+# **2.**
 
 # %% answer="q_rows_after_crash"
 q_rows_after_crash = 2 + 4
@@ -354,21 +347,8 @@ q_rows_after_crash = 2 + 4
 # %%
 check("q_rows_after_crash")
 
-# %% [markdown] id="1cef9ab814"
-# **3.** Maya shares a link to her chat. Budi, logged in as himself, opens it and sees her messages. The ids are random, and this is the code. What mends it? Answer with a letter, such as `"a"`.
-#
-# ```python
-# def load(self, user_id, conversation_id, max_turns):
-#     if not self.db.execute("SELECT 1 FROM conversations WHERE user_id = ?", (user_id,)).fetchone():
-#         raise LookupError("No such conversation.")
-#     return newest_turns(self.db, conversation_id, max_turns)
-# ```
-#
-# - **a.** Make the conversation ids longer, so that they cannot be guessed.
-# - **b.** Look up the conversation's id in place of the user's id.
-# - **c.** Run the check and the load together in one transaction.
-# - **d.** Look up the conversation's id as well as the user's id.
-# - **e.** Add an index on the `user_id` column of `conversations`.
+# %% [markdown] id="1cef9ab814" question="q_shared_link"
+# **3.**
 
 # %% answer="q_shared_link"
 q_shared_link = "d"

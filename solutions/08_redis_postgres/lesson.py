@@ -310,14 +310,10 @@ load_times(RedisHistory, PostgresHistory)
 # %% tags=["skip-execution"] id="0653d4b04f"
 servers.stop()  # they also stop with the kernel, and start again when a check needs them
 
-# %% [markdown] id="e71928fd51"
+# %% [markdown] id="e71928fd51" question="q_turns_after_race"
 # ## Questions
 #
-# **1.** A conversation is stored as one JSON string, and holds 5 turns. Workers A, B and C each read it, add one turn to their copy and write the copy back, in this order:
-#
-# > A reads, B reads, A writes, C reads, C writes, B writes.
-#
-# How many turns does it hold now?
+# **1.**
 
 # %% answer="q_turns_after_race"
 q_turns_after_race = 5 + 1
@@ -325,8 +321,8 @@ q_turns_after_race = 5 + 1
 # %%
 check("q_turns_after_race")
 
-# %% [markdown] id="788ef0fd9c"
-# **2.** The TTL is 30 minutes. A conversation is created at minute 0, and turns are appended at minutes 10 and 25. But `append` renews only the list of turns, and not the key that names the owner. At which minute does `load` begin to raise `LookupError`, and at which is the list deleted? Answer with a list of the two.
+# %% [markdown] id="788ef0fd9c" question="q_expiry_minutes"
+# **2.**
 
 # %% answer="q_expiry_minutes"
 q_expiry_minutes = [0 + 30, 25 + 30]
@@ -334,8 +330,8 @@ q_expiry_minutes = [0 + 30, 25 + 30]
 # %%
 check("q_expiry_minutes")
 
-# %% [markdown] id="59de3112f2"
-# **3.** A PostgreSQL table has one row a turn, for every conversation, numbered by an identity column. Maya's turns have the ids 3, 4, 9, 15 and 16. To load her newest three, a colleague selects her rows with `id > 16 - 3`. Which ids come back? Answer with a list.
+# %% [markdown] id="59de3112f2" question="q_ids_loaded"
+# **3.**
 
 # %% answer="q_ids_loaded"
 q_ids_loaded = [row for row in (3, 4, 9, 15, 16) if row > 16 - 3]

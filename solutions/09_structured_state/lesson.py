@@ -266,7 +266,7 @@ def state_message(state: State) -> Message:
 # %%
 check("state_message")
 
-# %% [markdown] id="4d6c34e27b"
+# %% [markdown] id="4d6c34e27b" question="q_refused_changes"
 # Put that message just before the question. It changes often, and near the top it would spoil the cached prefix from lesson 04.
 #
 # JSON keeps an address inside its quotes, whatever Maya types. A model may still be swayed by the words in it, which is one more reason why code, and not the model, decides what is saved.
@@ -275,15 +275,7 @@ check("state_message")
 #
 # ## Questions
 #
-# **1.** A checkout is at the step `cart`, with one item and no address. The model proposes these changes in order. Each is applied to the saved state, and saved only if the result is a valid `CheckoutState`. Which are refused? Answer with a list of their numbers.
-#
-# 1. Set the step to `payment`.
-# 2. Set the step to `address`.
-# 3. Empty the cart.
-# 4. Set the address to "Jl. Braga 12".
-# 5. Set the step to `payment`.
-# 6. Set the item's quantity to 20.
-# 7. Set the address to `None`.
+# **1.**
 
 # %% answer="q_refused_changes"
 q_refused_changes = [1, 3, 7]
@@ -291,8 +283,8 @@ q_refused_changes = [1, 3, 7]
 # %%
 check("q_refused_changes")
 
-# %% [markdown] id="8c9499b93c"
-# **2.** A state is at version 4. Three workers each make one change with optimistic locking, and all three read version 4. A saves. B and C are refused, and both read again. B saves. C is refused, reads again and saves. What is the final version, and how many times was `change` called in all? Answer with a list of the two.
+# %% [markdown] id="8c9499b93c" question="q_version_and_calls"
+# **2.**
 
 # %% answer="q_version_and_calls"
 q_version_and_calls = [4 + 3, 1 + 2 + 3]
@@ -300,21 +292,8 @@ q_version_and_calls = [4 + 3, 1 + 2 + 3]
 # %%
 check("q_version_and_calls")
 
-# %% [markdown] id="573ecba4e7"
-# **3.** In this loop, `save` writes only if the version still matches. Yet Maya's phone number sometimes vanishes just after she gives her address. Why? Answer with a letter, such as `"a"`.
-#
-# ```python
-# version, state = load()
-# state["address"] = address
-# while not save(state, version):
-#     version, _ = load()
-# ```
-#
-# - **a.** Two workers can both pass the version test in the same instant.
-# - **b.** The retry pairs the new version with the old copy of the state.
-# - **c.** The loop does not pause, so the other worker never gets to save.
-# - **d.** The state is saved without first passing through its validator.
-# - **e.** The first `load` is outside the loop, so its version is too new.
+# %% [markdown] id="573ecba4e7" question="q_vanishing_phone"
+# **3.**
 
 # %% answer="q_vanishing_phone"
 q_vanishing_phone = "b"

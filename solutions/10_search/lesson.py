@@ -223,10 +223,10 @@ for text, what in [
 #
 # > **In production.** The usual keyword score is BM25: your weights, plus a little credit for repeats and a correction for long documents. The usual fusion is reciprocal rank fusion, which adds `1 / (60 + rank)` from each list and so needs no scores at all. A slower reranking model often sorts the best few dozen results again.
 
-# %% [markdown] id="3f8e1e29f3"
+# %% [markdown] id="3f8e1e29f3" question="q_search_cosines"
 # ## Questions
 #
-# **1.** A query's vector is `[3, 4]`. Three documents have the vectors `[40, 30]`, `[6, 8]` and `[-8, 6]`. What are their cosine similarities to the query? Answer with a list of three numbers, to two decimal places.
+# **1.**
 
 # %% answer="q_search_cosines"
 q_search_cosines = [
@@ -236,8 +236,8 @@ q_search_cosines = [
 # %%
 check("q_search_cosines")
 
-# %% [markdown] id="1e3d95cefe"
-# **2.** There are 100 documents. "Coffee" is in all of them, "grinder" in 50 and "E2" in 2. The query is "coffee grinder E2". Of those terms, document `"A"` holds "coffee" and "grinder", nine times each; `"B"` holds "coffee" and "E2", once each; `"C"` holds only "coffee", 30 times. List the documents that score above 0, best first.
+# %% [markdown] id="1e3d95cefe" question="q_search_rare_terms"
+# **2.**
 
 # %% answer="q_search_rare_terms"
 q_search_rare_terms = ["B", "A"]
@@ -245,8 +245,8 @@ q_search_rare_terms = ["B", "A"]
 # %%
 check("q_search_rare_terms")
 
-# %% [markdown] id="517986792c"
-# **3.** Four documents have the keyword scores `[0, 0, 8, 8]` and the cosines `[0.7, 0.1, 0.7, 0.1]`. What does `fuse` return, with the deviation from `pstdev`? Answer with a list of four whole numbers.
+# %% [markdown] id="517986792c" question="q_search_fusion"
+# **3.**
 
 # %% answer="q_search_fusion"
 q_search_fusion = [-1 + 1, -1 - 1, 1 + 1, 1 - 1]

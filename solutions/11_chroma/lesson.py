@@ -262,10 +262,10 @@ folder.cleanup()
 # %% [markdown] id="90ea4680df"
 # > **In production.** Chroma's search is approximate, and can miss a record among many near copies, so test recall on your own data. Mem0 has a model extract facts from each turn, and only adds them: the old address stays beside the new one, and the search has to choose between them. Zep keeps the old fact with the dates between which it held, so it can still answer "Where did I live last year?". Either costs a model call, which LangMem lets you make during the reply or afterwards, in the background.
 
-# %% [markdown] id="1e21c32c2d"
+# %% [markdown] id="1e21c32c2d" question="q_chroma_distances"
 # ## Questions
 #
-# **1.** A query returns four of Maya's memories, at the cosine distances `[0.1, 0.45, 0.8, 1.2]`. The floor is a similarity of 0.3. List the **distances** of those that `recall` keeps.
+# **1.**
 
 # %% answer="q_chroma_distances"
 q_chroma_distances = [distance for distance in (0.1, 0.45, 0.8, 1.2) if 1 - distance >= 0.3]
@@ -273,8 +273,8 @@ q_chroma_distances = [distance for distance in (0.1, 0.45, 0.8, 1.2) if 1 - dist
 # %%
 check("q_chroma_distances")
 
-# %% [markdown] id="3c09a94640"
-# **2.** From nearest to farthest, the records belong to Dewi, Budi, Maya, Dewi, Dewi, Maya, Budi, Maya. Maya asks, with `k=4` and no floor. How many memories does she get if the filter comes after the search, and how many if it is inside? Answer with a list of two numbers.
+# %% [markdown] id="3c09a94640" question="q_chroma_filter"
+# **2.**
 
 # %% answer="q_chroma_filter"
 q_chroma_filter = [1, 3]
@@ -282,8 +282,8 @@ q_chroma_filter = [1, 3]
 # %%
 check("q_chroma_filter")
 
-# %% [markdown] id="111b95f7c3"
-# **3.** A colleague upserts with the id `str(hash(text))`. Maya says "I like Gayo." twice, and then Dewi says it. The server restarts, and Budi says it. Who owns a record now? Answer with a list of names, one for each record.
+# %% [markdown] id="111b95f7c3" question="q_chroma_ids"
+# **3.**
 
 # %% answer="q_chroma_ids"
 q_chroma_ids = ["Dewi", "Budi"]

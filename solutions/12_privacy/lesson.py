@@ -336,10 +336,10 @@ with scratch_collection() as collection:
 #
 # > **In production.** Redact before the request goes to the model's provider too, since that is one more copy. Microsoft Presidio adds a trained model that finds names and places. Keep keys in a key service, give logs and backups a short life, and leave card numbers to a payment provider's own form.
 
-# %% [markdown] id="65688d89a1"
+# %% [markdown] id="65688d89a1" question="q_privacy_copies"
 # ## Questions
 #
-# **1.** A bot saves each raw message to `"history"`, and writes it to its `"log"`. It then redacts the message, and makes a `"summary"` and `"vectors"` from the result. Each night it copies the history to a `"backup"`. A customer sends a card number on Monday, and `forget_user` runs on Friday. List the places that still hold the number.
+# **1.**
 
 # %% answer="q_privacy_copies"
 q_privacy_copies = ["log", "backup"]
@@ -347,8 +347,8 @@ q_privacy_copies = ["log", "backup"]
 # %%
 check("q_privacy_copies")
 
-# %% [markdown] id="613d12eabe"
-# **2.** Maya has 2 conversations, with 5 messages each. Budi has 1, with 4. To forget Maya, a colleague first deletes her rows from `conversations`, and then runs `DELETE FROM messages WHERE conversation_id IN (SELECT id FROM conversations WHERE user_id = 'maya')`. How many rows are left in `messages`?
+# %% [markdown] id="613d12eabe" question="q_privacy_orphans"
+# **2.**
 
 # %% answer="q_privacy_orphans"
 q_privacy_orphans = 2 * 5 + 4
@@ -356,8 +356,8 @@ q_privacy_orphans = 2 * 5 + 4
 # %%
 check("q_privacy_orphans")
 
-# %% [markdown] id="751b7b2420"
-# **3.** Last night's backup holds 3 of Maya's tokens and 2 of Budi's, and no keys. Today Maya's key is destroyed. She then comes back, and `seal` stores 1 new token for her. The backup's tokens are restored beside it. How many of the 6 can the shop read?
+# %% [markdown] id="751b7b2420" question="q_privacy_shredding"
+# **3.**
 
 # %% answer="q_privacy_shredding"
 q_privacy_shredding = 2 + 1

@@ -492,10 +492,10 @@ if my_file:
 #
 # The course's `memorylab.ThreeLayerMemory` is built from the same parts as yours. It adds what a product needs: dates, corrections, redaction, erasure and threads. In a terminal, `memorylab export my-memory` writes it as a small package. Add `--from 13_capstone.ipynb` to export yours.
 
-# %% [markdown] id="8c115aab7c"
+# %% [markdown] id="8c115aab7c" question="q_capstone_grants"
 # ## Questions
 #
-# **1.** The room is 800 tokens. In this order, working memory needs 100 and has a share of 0.5, semantic recall needs 2,000 and has 0.25, and episodic memory needs 300 and has 0.25. What does `share_budget` grant them? Answer with a list of three numbers.
+# **1.**
 
 # %% answer="q_capstone_grants"
 q_capstone_grants = [100, 200 + 300, 200]
@@ -503,8 +503,8 @@ q_capstone_grants = [100, 200 + 300, 200]
 # %%
 check("q_capstone_grants")
 
-# %% [markdown] id="70441fb022"
-# **2.** Five messages score `[0, 8, 0, 0, 4]`, and lend with the shares `[0.5, 0.25]`. What are the five scores afterwards? Answer with a list.
+# %% [markdown] id="70441fb022" question="q_capstone_lending"
+# **2.**
 
 # %% answer="q_capstone_lending"
 q_capstone_lending = [4, 8, 4 + 1, 2 + 2, 4]
@@ -512,14 +512,8 @@ q_capstone_lending = [4, 8, 4 + 1, 2 + 2, 4]
 # %%
 check("q_capstone_lending")
 
-# %% [markdown] id="f3c013707e"
-# **3.** In March, Maya gave her gate code, and no summary has it. Today, many turns later, the bot offers her two grinders. Here are three messages that she might send next:
-#
-# 1. "What is my gate code?"
-# 2. "The second one, please."
-# 3. "Do you ship abroad?"
-#
-# A bug makes the index return nothing. Which of the three does the bot now lack the facts to answer? Answer with a list of their numbers.
+# %% [markdown] id="f3c013707e" question="q_capstone_broken_layer"
+# **3.**
 
 # %% answer="q_capstone_broken_layer"
 q_capstone_broken_layer = [1, 3]

@@ -35,7 +35,9 @@ def of_checks(lesson: Lesson) -> str:
 
 def _inputs(lesson: Lesson, code: list[str]) -> list[Path]:
     course = lesson.course
-    own = [p for kind in ("checks/*.py", "questions.*", "keys.*") for p in lesson.folder.glob(kind)]
+    own = [
+        p for kind in ("checks/*.py", "questions.py", "keys.py") for p in lesson.folder.glob(kind)
+    ]
     waiting = [*own, *(p for source in code for p in _imported(course, source, lesson.folder))]
     used: set[Path] = set()
     while waiting:

@@ -36,7 +36,7 @@ from memorylab.paths import SOLUTIONS
 private = [
     "/autograder/source/secret.key",
     f"{SOLUTIONS}/03_window/lesson.py",
-    f"{SOLUTIONS}/03_window/keys.toml",
+    f"{SOLUTIONS}/03_window/keys.py",
     f"{memorylab.__path__[0]}/worked/window.py",
 ]
 assert autograder.__file__.startswith("/opt/grader/")

@@ -1,8 +1,10 @@
 """`check`, `hint`, `solution` and `finish`, as a learner calls them."""
 
+import re
+
 import pytest
 
-from autograder.interactive import checks, finishing, hints, progress, tracking
+from autograder.interactive import asking, checks, finishing, hints, progress, tracking
 from autograder.mode import mode
 from memorylab import BufferMemory
 from support.course import COURSE
@@ -80,6 +82,18 @@ def test_what_an_answer_prints_or_raises_stays_text(run):
 )
 def test_a_question_reads_an_answer_as_it_was_meant(run, typed, verdict):
     assert run(f'q_window_length = {typed}\ncheck("q_window_length")').text.startswith(verdict)
+
+
+def test_a_learner_alone_can_practise_with_other_numbers(run, monkeypatch, tmp_path):
+    shown = []
+    monkeypatch.setattr(asking, "display", shown.append)
+    run('import autograder; autograder.question("q_window_forgets", variant=1)')
+    turn, max_turns = map(int, re.findall(r"\d+", shown[0].data))
+    call = 'check("q_window_forgets", variant=1, answer={})'
+    assert call.format("...") in shown[1].text
+    assert run(call.format(turn + max_turns)).text.startswith("Passed")
+    assert run(call.format(9)).text.startswith("Not yet")
+    assert list(tmp_path.iterdir()) == []
 
 
 def test_under_nbgrader_the_result_is_the_points_as_a_float(run, monkeypatch, capfd):

@@ -117,7 +117,7 @@ def course(tmp_path_factory):
     hand_in(course, "renamed", LESSON, solved(LESSON), "tugas (1).ipynb")
     hand_in(course, "untouched", LESSON, LESSON.master)
     hand_in(course, "hard-coded", LESSON, hard_coded())
-    secrets = [LESSON.folder / "keys.toml", course.root / "secret.key", course.gradebook_path]
+    secrets = [LESSON.folder / "keys.py", course.root / "secret.key", course.gradebook_path]
     secrets.append(course.submitted("solved", LESSON) / LESSON.path.name)
     prying = (
         f"import os\nq_window_forgets = [p for p in {[*map(str, secrets)]} if os.path.exists(p)]"

@@ -32,8 +32,8 @@ def perimeter(sides):
 # %%
 check("perimeter")
 
-# %% [markdown] id="angles"
-# How many degrees do a triangle's angles add up to?
+# %% [markdown] id="angles" question="q_angles"
+# **1.**
 
 # %% answer="q_angles"
 q_angles = 180

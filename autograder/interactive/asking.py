@@ -1,0 +1,31 @@
+"""`question`: shows a question with other numbers than the lesson prints."""
+
+from IPython.display import Markdown, display
+
+from autograder.course import current_course
+from autograder.errors import BadInput
+from autograder.language import _
+from autograder.mode import mode
+from autograder.reporting.html import card
+
+
+def practice_variant(number: int) -> str:
+    return f"practice:{number}"
+
+
+def question(question_id: str, *, variant: int | None = None) -> None:
+    """Show a question with your own numbers. To practise with others, give any `variant` number."""
+    if mode.replaying or mode.nbgrader:
+        return
+    asked = current_course().lesson_of(question_id).questions.get(question_id)
+    if asked is None:
+        raise BadInput(_(t"`{question_id}` is an exercise, not a question."))
+    if variant is not None:
+        display(Markdown(asked.wording(**asked.numbers(practice_variant(variant)))))
+        call = f'check("{question_id}", variant={variant}, answer=...)'
+        display(card("note.html", _(t"To check this one, put your answer in `{call}`.")))
+    elif mode.variant is None or mode.variant.endswith(":"):
+        text = _("First type your id or email in the `own_numbers` cell above, and run that cell.")
+        display(card("note.html", text))
+    else:
+        display(Markdown(asked.wording(**asked.numbers(mode.variant))))
