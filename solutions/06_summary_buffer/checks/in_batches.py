@@ -50,7 +50,7 @@ def cases(random: Random) -> list[Case]:
         case("edge", of_sizes(10), 50),
         case("backlog", of_sizes(20, 20, 20, 20, 20, 20, 10, 31, 9, 10), 40),
         case("backlog", of_sizes(4000, 4000, 10), 8000),
-        case("edge", shapes, size(flatten(shapes)), about_shapes),
+        case("backlog", [*shapes, *of_sizes(10)], size(flatten(shapes)), about_shapes),
         case("backlog", shapes, size(flatten(shapes)) - 1, about_shapes),
         short_turns(PAST_A_HUNDRED, 5),
         short_turns(HUNDREDS, 5 * (HUNDREDS - 10)),
