@@ -21,12 +21,16 @@ def empty_collection(name: str = "") -> Iterator[Any]:
     """In memory, where a write costs less than half as much as one on disk."""
     from chromadb import Collection
 
-    server, name = _server(), name or f"memories-{uuid.uuid4().hex}"
-    model = server.create_collection(name, configuration={"hnsw": dict(EXACT_COSINE_INDEX)})
+    server, unique = _server(), f"memories-{uuid.uuid4().hex}"
+    configuration = {"hnsw": EXACT_COSINE_INDEX.copy()}
+    model = server.create_collection(name or unique, configuration=configuration)
+    collection = Collection(server, model, embedding_function=None)
     try:
-        yield Collection(server, model, embedding_function=None)
+        yield collection
     finally:
-        server.delete_collection(name)
+        # It is not deleted: Chroma would give the lists in its metadata to the next records stored.
+        if name:
+            collection.modify(name=unique)
 
 
 @cache

@@ -38,7 +38,7 @@ class Row(TypedDict):
 
 
 class Call(TypedDict):
-    changed_from: list[Any]  # what `change` was first given
+    changed_from: list[dict[str, Any]]  # what `change` was given: in a step, only the first time
     returned: Any
     raised: bool
     conflicts: int
@@ -137,13 +137,23 @@ def run_races(answer: Any, start: Given | None) -> list[Call]:
             ours.execute("DELETE FROM states")
             if start is not None:
                 _save(ours, "maya", start)
+            call = _new_call()
             race.run(
-                partial(answer, first, "maya", _setting(address="Bogor")),
+                partial(_set_address, answer, first, call),
                 partial(answer, second, "maya", _setting(phone="0812")),
             )
             _insist_on_commit(first, second)
-            calls.append(_new_call(_row(ours, "maya")))
+            call["row"] = _row(ours, "maya")
+            calls.append(call)
     return calls
+
+
+def _set_address(answer: Any, db: sqlite3.Connection, call: Call) -> None:
+    def change(state: Given) -> Given:
+        call["changed_from"].append(deepcopy(state))
+        return _setting(address="Bogor")(state)
+
+    call["returned"] = deepcopy(answer(db, "maya", change))
 
 
 def _setting(**fields: object) -> Callable[[Given], Given]:
@@ -202,5 +212,5 @@ def _parsed(version: object, body: str) -> Row:
         ) from None
 
 
-def _new_call(row: Row | None = None) -> Call:
-    return {"changed_from": [], "returned": None, "raised": False, "conflicts": 0, "row": row}
+def _new_call() -> Call:
+    return {"changed_from": [], "returned": None, "raised": False, "conflicts": 0, "row": None}

@@ -102,7 +102,7 @@ def _step_cases(full: Given) -> list[Case]:
 
     add(_("The step is `address`, with none given yet."), without("profile", "address"))
     add(_("The step is `cart`, with items and no address."), without("profile", "cart"))
-    add(_("The step is `cart`, with an address and no items."), without("cart", "cart"))
+    add(_("The step is `cart`, with an address and no items."), full | {"step": "cart", "cart": []})
     for step in STEPS[1:]:
         at_step = full | {"step": step}
         least = {"profile": EMPTY_PROFILE | {"address": "7"}, "cart": full["cart"][:1]}
@@ -127,7 +127,7 @@ def _awkward_cases() -> list[Case]:
     size = len(cart)
     return [
         _case("field", _("The product codes are unusual, and one is repeated."), {"cart": items}),
-        _case("field", _("The profile holds unusual texts."), {"profile": profile}),
+        _case("field", _("The profile holds unusual texts."), {"profile": profile, "cart": []}),
         _case("field", _(t"The cart has {size:,} items."), {"cart": cart}),
     ]
 

@@ -217,6 +217,12 @@ def no_lost_update(given: Given, seen: Seen) -> Finding:
             return _(t"An update was lost: the saved state is `{saved}`.") + " " + _(_READ_AGAIN)
         if difference := mismatch(row["version"], 2 + bool(given["start"]), "version"):
             return difference + " " + _("Each save adds 1.")
+        for last in call["changed_from"][-1:]:
+            if difference := mismatch(call["returned"], last | {"address": "Bogor"}, "result"):
+                likely = _(
+                    "Return what this call saved. A new read may find another worker's save."
+                )
+                return f"{difference} {likely}"
     return None
 
 

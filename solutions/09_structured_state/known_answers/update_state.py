@@ -135,6 +135,13 @@ WRONG = {
         edit(CHANGE, f"try: {CHANGE}\n        except KeyError: continue"),
         "never reached the caller",
     ),
+    "reads its result back": (
+        edit(
+            "return state",
+            "break\n    return json.loads(db.execute(query, [user_id]).fetchone()[1])",
+        ),
+        "another worker's save",
+    ),
     "returns nothing": (edit("return state", "return None"), "Return the state that was saved"),
 }
 

@@ -14,7 +14,8 @@ from solutions.shared.nearness import at_similarities
 from ._records import LONG_TEXT, MANY, ODD_USER, OWN_VECTORS, UNUSUAL_TEXT
 
 QUERY = "Which coffee would I like?"
-OPPOSITE_QUERY = "Which coffee would I dislike?"  # at which every similarity changes its sign
+# A long one, for which every similarity changes its sign.
+OPPOSITE_QUERY = "I have a question. " * 20 + "Which coffee would I dislike?"
 OPERATORS = {"operator": {"$ne": ""}, "list": {"$in": ["maya"]}, "equal": {"$eq": "maya"}}
 
 
@@ -69,16 +70,16 @@ def _crowded_shop() -> Case:
         nearest,  # stored last, where an answer that reads only the first hundred misses it
     ]
     asks = {
-        "empty": ["tono", 3, 0.2],  # asked before anything is stored
+        "empty": ["tono", 3, 0],  # asked before anything is stored
         "nearest": ["dewi", 3, 0.5],
         "many": ["dewi", 12, 0.5],
         "all": ["dewi", 1100, 0.5],
-        "no longer empty": ["tono", 3, 0.2],
-        "opposite query": ["maya", 3, 0.2],
-        "ties": ["eko", 3, 0.2],
+        "no longer empty": ["tono", 3, 0],
+        "ties": ["eko", 3, 0],
         "close": ["wati", 3, 0.2],
         "crowded": ["maya", 3, 0.2],
         "opposites": ["budi", 1, -0.5],
+        "opposite query": ["maya", 6, -0.9],
         "identical": ["budi", 2, 0.3],
         "floor": ["maya", 5, 0.39],
         "boundary": ["budi", 3, 0],
@@ -89,9 +90,10 @@ def _crowded_shop() -> Case:
         "few": ["maya", 9, -0.9],
         "stranger": ["may", 3, 0.2],
         "capital": ["Maya", 3, 0.2],
+        "spaces": [" maya ", 3, 0.2],
         "blank": ["", 3, 0.2],
-        "digits": ["007", 3, 0.2],
-        "odd": [ODD_USER, 9, 0.2],
+        "digits": ["007", 3, 0],
+        "odd": [ODD_USER, 9, 0],
         "none": ["maya", 0, 0.2],
         **{name: [operator, 3, 0.2] for name, operator in OPERATORS.items()},
     }
@@ -180,8 +182,12 @@ def _likely_mistake(
         return _("That is another user's memory. Always filter with `where`, on the exact id.")
     if len(found) > k:
         return _("That is more than k.")
-    if name in ("no longer empty", "opposite query"):
-        return _("It was asked this before, with other records or another query. Search afresh.")
+    if name == "no longer empty":
+        return _(
+            "It was asked this before, when the collection was empty. Search afresh each time."
+        )
+    if name == "opposite query":
+        return _("This query is a new, long one. Embed all of it, at every call.")
     if name in ("close", "just below"):
         return _("These similarities are very close. Do not round them.")
     if name in ("odd", "digits") and not found:
@@ -243,6 +249,7 @@ EXERCISE = Exercise(
                 "stranger",
                 "capital",
                 "blank",
+                "spaces",
                 "digits",
                 "odd",
                 "ties",

@@ -23,19 +23,21 @@ class Seen(TypedDict):
 def _others() -> list[Write]:
     """Memories that each need a record of their own."""
     exactly = _("Use each part exactly as it is.")
-    ends = _("Two long texts differ only at the end. Put the whole text in the id.")
+    one_character = _("Two long texts differ in only one character. Put the whole text in the id.")
     checksum = _(
         "A checksum such as CRC-32 is the same for many texts. Use a digest from `hashlib`."
     )
     swapped = _("One call's user is another's text, and the other way round. Keep their order.")
     escapes = _("Escaping a mark by hand fails on a backslash. Use `json.dumps` of a list.")
+    breaks = _("Two texts differ only in their line breaks. Use each text exactly as it is.")
     long_user = "customer-" * 30
     return [
         Write([NAME, NAME], exactly),
         Write(["dewi", NAME], _("Two users said the same thing. Put the user in the id.")),
         Write([NAME, "dewi"], swapped),
         Write(["maya", LONG_TEXT], exactly),
-        Write(["maya", f"{LONG_TEXT[:-1]}?"], ends),
+        Write(["maya", f"{LONG_TEXT[:-1]}?"], one_character),
+        Write(["maya", LONG_TEXT.replace(".", "!", 200).replace("!", ".", 199)], one_character),
         *records.near_names([NAME, NAME], 0, "user_id"),
         *records.near_names([NAME, NAME], 1, "text"),
         *records.read_alike(records.MARKS, "kopi"),
@@ -43,7 +45,9 @@ def _others() -> list[Write]:
         *(Write(["maya", text], checksum) for text in ("plumless", "buckeroo")),
         *(Write(pair, escapes) for pair in (["a\\", "b:c"], ["a:b\\", "c"])),
         Write([records.ODD_USER, records.UNUSUAL_TEXT], exactly),
-        Write(["007", ""], _("The text is empty. It is a text like any other.")),
+        *(Write(["7", text], breaks) for text in ("a\nb", "a\r\nb")),
+        Write(["7", ""], _("The text is empty. It is a text like any other.")),
+        Write(["007", ""], _("The users `7` and `007` are different texts.")),
     ]
 
 

@@ -43,9 +43,10 @@ def _new_slots() -> list[Write]:
         *records.near_names(names, 1, "subject"),
         *records.near_names(names, 2, "attribute"),
         *(Write(["sari", *pair], why) for pair, why in records.read_alike(records.MARKS, "city")),
-        *(Write([*pair, "city"], why) for pair, why in records.read_alike(":|", "self")),
+        *(Write([*pair, "city"], why) for pair, why in records.read_alike(":|_-/", "self")),
         *(Write(["sari", *pair], ends) for pair in ([long, long], [f"{long}2", long])),
         Write(["sari", long, f"{long}2"], ends),
+        *(Write([user_id, "self", "city"], ends) for user_id in (long, f"{long}2")),
         *(Write(["sari", "", attribute], exactly) for attribute in ("", "007", "7")),
     ]
     return [

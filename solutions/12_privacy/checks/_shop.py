@@ -16,6 +16,8 @@ from memorylab.shop.records import SCHEMA, ShopRecords
 from solutions.shared.chroma import empty_collection
 
 PLACES = ("messages", "summaries", "conversations", "states", "vectors", "keys")
+# The contract neither asks for the log to be cleaned nor forbids it, so only a stranger is in it.
+_LOG_LINE = "INFO joko Hello"
 
 type _Contents = Counter[tuple[str, str, object]]  # a place, an owner and what is stored
 
@@ -107,8 +109,7 @@ class Shop:
         owners: Any = [{"user_id": c["id"]} for c in vectors]
         records.collection.add(list(self._vectors), embed(texts), owners, texts)
         records.keys |= {c["id"]: Fernet.generate_key() for c in customers if c["has"]["keys"]}
-        self._log = {f"INFO {c['id']} {c['said']}": c["id"] for c in customers}
-        records.log += self._log
+        records.log.append(_LOG_LINE)
 
     def _read(self) -> _Contents:
         records, found = self._records, list[tuple[str, str, object]]()
@@ -122,7 +123,7 @@ class Shop:
         texts = zip(stored["ids"], stored["documents"] or [], strict=True)
         found += [("vectors", self._vectors[n]["id"], t) for n, t in texts if n in self._vectors]
         found += [("keys", *pair) for pair in records.keys.items()]
-        found += [("log", self._log[line], line) for line in records.log if line in self._log]
+        found += [("log", "joko", line) for line in records.log if line == _LOG_LINE]
         return Counter(found)
 
 

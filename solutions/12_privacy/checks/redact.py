@@ -16,7 +16,7 @@ from solutions.shared.mismatch import contrasted
 from . import _secrets as secrets
 from ._secrets import card, email, grouped, mobile, nik, tracking_number
 
-PHONES = 21  # fewer than of the other kinds, since each takes `phonenumbers` far longer
+PHONES = 101  # each takes `phonenumbers` time, so only just past the round number
 _QUOTED = 200  # characters
 
 type _Situation = tuple[str, str, list[str]]  # a kind, a template and the values for it
@@ -72,24 +72,29 @@ def _awkward(random: Random) -> list[_Situation]:
         tracking_number(random, identity[:15], 17),
         tracking_number(random, "3273011413"),  # there is no month 13
     ]
-    each_kind = [mobile(random), grouped(identity, "-"), number, email(random)]
+    each_kind, short = [mobile(random), number, email(random)], card(random, "37", 15)
     filler = "The parcel is on its way. " * (awkward.LONG_TEXT // 26)
     return [
         ("emails", "{} {} {}", ["a@x.id", "b@x.id", "c@x.id"]),
         ("emails", "<{}>, or {}", ["zo\xeb_1@kopi-senja.id", f"+6281234567890.{identity}@x.id"]),
         ("emails", " ".join(f"a{n}@x.id" for n in range(many)), []),
         ("cards", "{}, or {}, or else no{}.", lengths),
-        ("cards", "Parcel {0}, card {1}, again {1}, or {2}", [parcel, number, grouped(number)]),
+        ("cards", "Card {0}, again {0}, or {1}", [number, grouped(number)]),
+        ("cards", "It starts with zeros: {}", [card(random, "0000")]),
         ("cards", "; or ".join([number] * many), []),
-        ("niks", "Parcel {0}, NIK {1}, card {2}, NIK {1} and {1}", [parcel, identity, number]),
-        ("inside", "Not {}, but {}.", [number, card(random, number, 19)]),
-        ("inside", "Card {}, parcel {}.", [number, tracking_number(random, number, 18)]),
+        ("niks", "NIK {0}, again {0} and {1}", [identity, grouped(identity, "-")]),
+        ("niks", filler + "NIK {}", [identity]),
+        ("inside", "Not {}, but {}.", [short, card(random, short)]),
         ("inside", "Is it {0} or {1}? It is {0}.", ["0812-3456-7890", "0812-3456-789"]),
-        ("phones", "{} ☕ NIK {}\r\nkartu {}\nsurel {}\n", each_kind),
+        ("phones", "{} ☕\r\nkartu {}\nsurel {}\n", each_kind),
         ("phones", "Ibu {}\nAyah {}", ["+44 20 7946 0958", "0812.3456.7890"]),
         ("phones", " or ".join(mobile(random, mark="") for _number in range(PHONES)), []),
-        ("phones", filler + "WA {}, NIK {}, kartu {}, surel {}", each_kind),
+        ("phones", filler + "WA {}, kartu {}, surel {}", each_kind),
         ("harmless", "Parcel " + ", and ".join(near_misses), []),
+        ("harmless", "Parcel {0}, card {1}, parcel {0}, card {1}", [parcel, number]),
+        ("harmless", "Card {}, parcel {}.", [number, tracking_number(random, number, 18)]),
+        ("phones", "Room 12 or " * PHONES + "call {}", [mobile(random)]),
+        ("emails", "a@x.id", []),
         ("harmless", "Rp 1850000, kode pos 40111, jam 10.30, @kopi, maya@home, [CARD]", []),
         ("harmless", f"\ufeff{unusual}\n", []),
         ("emails", "{} {} {}", [unusual, email(random), unusual]),

@@ -70,6 +70,10 @@ WRONG = {
         edit('Matcher(text, "ID")', 'Matcher(text[:10_000], "ID")'),
         "however many",
     ),
+    "gives up after a hundred other numbers": (
+        edit('"ID")', '"ID", max_tries=100)'),
+        "however many",
+    ),
     "normalises the text": (
         edit("    return text", '    return __import__("unicodedata").normalize("NFC", text)'),
         r"cafe\u0301",
