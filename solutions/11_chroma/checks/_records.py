@@ -29,7 +29,7 @@ ODD_USER = f" ${NAME}e\u0308 {{1}} "
 _LIKE_NAME = {
     "zo\xeb o'neil 007 ☕": N_("The two differ only in case."),
     f"{NAME} ": N_("The two differ only by a space at the end."),
-    f" {NAME}": N_("The two differ only by a space at the start."),
+    f"\t{NAME}": N_("The two differ only by a tab at the start."),
     f"{NAME}.": N_("The two differ only by a full stop."),
     NAME.replace(" ", "  ", 1): N_("The two differ only in the number of spaces."),
     NAME.replace("\xeb", "e\u0308"): N_("One writes its accent as a separate character."),

@@ -76,7 +76,7 @@ WRONG = {
         edit("in nearest if", "in {d: (t, d) for t, d in nearest}.values() if"),
         "Some are missing",
     ),
-    "strips the id": (edit('"user_id": user_id', '"user_id": user_id.strip()'), "exactly as it is"),
+    "strips the id": (edit('"user_id": user_id', '"user_id": user_id.strip()'), "on the exact id"),
     "cuts the texts": (edit("[text for text", "[text[:10_000] for text"), "each text whole"),
     "refuses only $ne": (edit("not isinstance(user_id, str)", '"$ne" in user_id'), "$in"),
     "remembers its answers": (
