@@ -293,6 +293,15 @@ WRONG = {
         ),
         "said twice",
     ),
+    "twenty messages a turn at most": (edit("enumerate(turn)", "enumerate(turn[:20])"), "a cap on"),
+    "leaves out system messages": (
+        edit("enumerate(turn)", "enumerate(m for m in turn if m['role'] != 'system')"),
+        "only 1 of a turn's 2 messages",
+    ),
+    "stores a date as text": (
+        edit("dumps(message)", "dumps(message, default=lambda day: day.isoformat())"),
+        "something else in its place",
+    ),
     "hides a failure": (
         edit(
             CLASS,

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypedDict
 from autograder.checking.exercise import Case
 from autograder.checking.sequences import sequence_case
 from autograder.language import _
-from memorylab.messages import Turn, assistant, user
+from memorylab.messages import Turn, assistant, system, user
 from solutions.shared import awkward
 
 BEANS = ("Gayo", "Toraja", "Kintamani", "Flores Bajawa")
@@ -85,6 +85,7 @@ def rare_turns() -> list[Turn]:
         [user("Here is the log."), user(awkward.long_text(Random(0), characters=70_000))],
         *(turn.value for turn in awkward.TURNS),
         [awkward.DEVELOPER, user("Yes"), user("Yes"), assistant("Done.") | extras],
+        [system("The customer is away."), assistant("I will wait.")],
         [user("Hello?")],
         [user("Hello?")],
     ]
@@ -175,7 +176,7 @@ def history_cases(random: Random) -> list[Case]:
         case("strangers", _("Some ids are nearly the same."), "near_ids"),
         case(
             "broken_turn",
-            _("A tool's result holds an object that JSON refuses."),
+            _("A tool's result holds a date, which JSON refuses."),
             turns=list(map(tool_turn, orders)),
         ),
         case("reader", _("A second worker loads while the first appends."), order=order),

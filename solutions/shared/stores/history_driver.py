@@ -1,13 +1,15 @@
 """Puts a history through each situation. Only the probe differs from one store to the next."""
 
+import json
 from contextlib import suppress
+from datetime import date
 from functools import partial
 from typing import Any, TypedDict
 
 from autograder.checking.driving import WrongResult, brief, describe, snapshot
 from autograder.checking.restart import restarted
 from autograder.language import _
-from memorylab.messages import Turn, user
+from memorylab.messages import Turn, flatten, user
 from solutions.shared import awkward
 from solutions.shared.stores import history_traces as traces
 from solutions.shared.stores.history_cases import Step, numbered_turn, plain_turn, tool_turn
@@ -20,6 +22,7 @@ OWNERS_ID = "<id>"
 EVERYTHING = 1000
 SHORT, LONG, OTHERS = 25, 55, 30
 FEWEST_TURNS, MOST_TURNS = 30, 2_100  # in the search for a cap
+_NOT_JSON = date(2027, 3, 1)
 _SEPARATORS = ":|/-_.#"
 _ODD_OWNER = f" Zoe\u0308 O'Neil, 100% \uff4b 玛雅 {'very ' * 60}long "
 
@@ -55,7 +58,7 @@ class Chat:
         return Chat(history, self.user_id, self.id)
 
     def append(self, *turns: Turn) -> None:
-        for turn in snapshot(turns):
+        for turn in json.loads(json.dumps(turns)):  # a copy, which the answer may keep
             self.history.append(self.user_id, self.id, turn)
 
     def load(self, max_turns: int = EVERYTHING) -> Any:
@@ -193,7 +196,7 @@ class Scripts:
             "raised": ending != "allowed",
             "lengths": [len(turn) for turn in everything],
             "newest": len(newest),
-            "altered": any(type(result) is not object for result in results),
+            "altered": any(result != _NOT_JSON for result in results),
         }
 
     def reader(self, order: str) -> list[list[int]]:
@@ -287,6 +290,7 @@ class Scripts:
         caps = [awkward.PAST_A_THOUSAND] if numbers is None else numbers
         count = max([FEWEST_TURNS, *(cap + 5 for cap in caps if cap < MOST_TURNS)])
         turns = [[user(f"q{number}")] for number in range(count)]
+        turns[-1] = flatten(turns)  # a cap may be on the messages of one turn
         loaded = self._begin(turns).load(count)
         return {"stored": count, "loaded": len(loaded), "is_same": loaded in (turns, turns[::-1])}
 
@@ -372,7 +376,7 @@ def _visit(
 
 def _append_broken(chat: Chat, turn: Turn) -> str:
     broken = snapshot(turn)
-    broken[2]["content"] = object()
+    broken[2]["content"] = _NOT_JSON
     return attempt(lambda: chat.history.append(chat.user_id, chat.id, broken))
 
 

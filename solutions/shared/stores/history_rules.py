@@ -241,7 +241,8 @@ def _all_come_back(given: Given, seen: traces.ManyTurns) -> str | None:
     if loaded == stored and not seen["is_same"]:
         return _(
             t"All {stored:,} were asked for, and they came back changed or out of order. "
-            t"Are the turns sorted by a number, and not by a text?"
+            t"The newest has {stored:,} messages. Is there a cap on those, or are turns or "
+            t"messages sorted as text, and not as numbers?"
         )
     return None
 
