@@ -121,6 +121,7 @@ def export(
         else:
             done.table.save(path)
     say_who("Nothing collected from", done.missing)
+    say_who("Files that `collect` could not place", [each.file for each in done.waiting])
     say_who("Excused", done.excused)
     say_who("Handed in, but not on the sheet", done.unlisted)
     say_who("Unreadable, and left out unless you add --zero-unusable", done.unreadable)

@@ -147,5 +147,10 @@ class Owners:
             )
 
     def _wait_for(self, upload: Upload, lessons: Sequence[str], students: Sequence[str]) -> None:
-        waiting = Unplaced(file=upload.name, lessons=[*lessons], students=[*students])
+        waiting = Unplaced(
+            file=upload.name,
+            download=self._request.download.name,
+            lessons=[*lessons],
+            students=[*students],
+        )
         self._roster.unplaced[upload.key] = waiting

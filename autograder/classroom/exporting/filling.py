@@ -37,25 +37,20 @@ def filled_sheet(term: Term, chosen: Sequence[Lesson], sheet: Sheet, options: Op
         table.delimiter = lms.delimiters[0]
     name = f"{lms.name.lower()}-{label(lessons)}.{'tsv' if table.delimiter == '\t' else 'csv'}"
     where = f", under {column.title!r}, out of {number(column.maximum):g}"
-    export = Export(table, lessons, name, options.zero_unusable, where)
+    waiting = term.roster.waiting([lesson.name for lesson in lessons])
+    export = Export(table, lessons, name, options.zero_unusable, waiting, where)
     rows = students_of(term.roster, sheet)
     _learn_deadlines(term, rows, lessons, options.dates)
     filler = _Filler(term, sheet, column, export, options)
     theirs, with_work = {student: row for row, student in rows if student}, 0
-    waiting = {
-        student: unplaced.file
-        for unplaced in term.roster.unplaced.values()
-        if any(lesson.name in unplaced.lessons for lesson in lessons)
-        for student in unplaced.students
-    }
-    missing = [(row, row.person.name or _key(row)) for row, student in rows if not student]
+    missing = [(row, row.person.name or _key(row), "") for row, student in rows if not student]
     for grade in student_grades(term, lessons):
         row, has_work = theirs.get(grade.student), grade.status not in ("missing", "excused")
         with_work += has_work
         if row is None:
             export.unlisted += [grade.student] * has_work
         elif grade.status == "missing":
-            missing.append((row, grade.student))
+            missing.append((row, grade.student, export.may_own(grade)))
         else:
             filler.fill(row, grade)
     anonymous = [each for each in export.unlisted if term.roster.students[each].is_anonymous]
@@ -67,13 +62,13 @@ def filled_sheet(term: Term, chosen: Sequence[Lesson], sheet: Sheet, options: Op
     elif with_work and len(export.unlisted) == with_work:
         raise BadInput(f"Nobody who handed in work is on this {lms.name} sheet.")
     unlisted = set(export.unlisted)
-    for row, student in missing:
+    for row, student, file in missing:
         # Work without a row may be that of a row without work.
         alike = term.roster.named_alike(row.person.name)
         alike += [value for _, value in row.person.identities]
         alike = [each for each in alike if each in unlisted]
         doubt = next((f"the work of {each}" for each in alike + anonymous), "")
-        filler.fill_missing(row, student, waiting.get(student, doubt))
+        filler.fill_missing(row, student, file or doubt)
     return export
 
 

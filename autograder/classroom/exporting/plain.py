@@ -22,13 +22,16 @@ def plain_table(
     require_work(term, lessons)
     ids = {student: row.id for row, student in students_of(term.roster, roster)} if roster else {}
     table = Table([*_HEADER, *(lesson.name for lesson in lessons), *["id"] * bool(roster)], [])
-    export = Export(table, lessons, f"scores-{label(lessons)}.csv", zero_unusable)
+    waiting = term.roster.waiting([lesson.name for lesson in lessons])
+    export = Export(table, lessons, f"scores-{label(lessons)}.csv", zero_unusable, waiting)
     for grade in student_grades(term, lessons):
         score, report = export.score_of(grade), grade.report
         passed = "" if score is None else "yes" if report.score.passed else "no"
         alone = [
             None
-            if lesson.state == "excused" or (lesson.is_held_back and not zero_unusable)
+            if lesson.state == "excused"
+            or (lesson.state == "missing" and score is None)
+            or (lesson.is_held_back and not zero_unusable)
             else grade.over([lesson]).total
             for lesson in grade.lessons
         ]

@@ -10,10 +10,11 @@ from tqdm import tqdm
 
 from autograder.classroom.grading.jobs import Done, Job
 from autograder.classroom.grading.pool import Conditions, run_jobs
+from autograder.classroom.term.attempts import Attempt
 from autograder.classroom.term.grades import candidates
 from autograder.classroom.term.opening import Term
 from autograder.classroom.term.showing import show
-from autograder.classroom.term.submission import Attempt, Submission
+from autograder.classroom.term.submission import Submission
 from autograder.classroom.transaction import transaction
 from autograder.course import Lesson
 from autograder.notebooks.files import write_whole

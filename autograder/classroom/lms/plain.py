@@ -18,10 +18,11 @@ _TITLES = {
     "login": ("login", "username"),
 }
 # Words that describe a file or a folder, and are nobody's name.
-_COMMON = """a and answers archive assignment assignments backup class classroom copy course download
-    downloads draft drive exercise files final fixed hand handed handin handins homework hw in inbox
-    lab latest lesson mine my new notebook notebooks of old salinan solution students submission
-    submissions submitted tugas untitled v version week work"""
+_COMMON = """a and answer answers archive assignment assignments attempt backup class classroom copy
+    course done download downloads draft drive edited exercise files final first fixed hand handed
+    handin handins homework hw in inbox lab latest lesson main mine my new notebook notebooks of old
+    period revised revision salinan second section solution solved students submission submissions
+    submitted temp tmp try tugas untitled updated v version week work"""
 _DATE = re.compile(r"(?<!\d)(20\d\d[-_.]\d\d?[-_.]\d\d?|\d\d?[-_.]\d\d?[-_.]20\d\d)(?!\d)")
 _DUPLICATE = re.compile(r"^(Copy of|Salinan) |\s*\(\d+\)$|-Copy\d+$| - Copy$")
 _MOST_COPIES = 3  # that one student would hand in, each under another name
@@ -96,6 +97,7 @@ class _Layout:
             return {} if self._repeats() else dict.fromkeys(self._files, top)
         is_class = (
             len(names) > _MOST_COPIES
+            or self._common.intersection(words(top))
             or any(map(self._download.names_of, names))
             or all(f.parts[depth + 1 :] or self._lesson_name.search(f.parts[-1]) for f in below)
         )

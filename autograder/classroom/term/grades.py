@@ -9,12 +9,13 @@ from typing import Literal
 from autograder.classroom.folder import COLLECT_FIRST
 from autograder.classroom.scoring import StudentReport, penalised_report
 from autograder.classroom.settings import Settings
+from autograder.classroom.term.attempts import Attempt
 from autograder.classroom.term.deadlines import Deadline
 from autograder.classroom.term.gradebook import Entry
 from autograder.classroom.term.marks import Mark, answer_digests, with_mark
 from autograder.classroom.term.opening import Term
 from autograder.classroom.term.results import Result, answers_in, not_run
-from autograder.classroom.term.submission import Attempt, Submission
+from autograder.classroom.term.submission import Submission
 from autograder.course import Lesson
 from autograder.errors import BadInput
 from autograder.grading.job import GradedLesson, missing_lesson

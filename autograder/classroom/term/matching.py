@@ -63,11 +63,11 @@ class Matching:
         alike = [*self._roster.named(person.name), *self._roster.named_alike(person.name)]
         if person.value("alias"):
             alike += self._roster.known_as(person.name)
-        return [
-            student
-            for student in dict.fromkeys(alike)
-            if student not in self.taken and not self._differs(person, student, _FOR_LIFE)
-        ]
+        possible = [x for x in dict.fromkeys(alike) if not self._differs(person, x, _FOR_LIFE)]
+        free = [student for student in possible if student not in self.taken]
+        if person.value("alias") and not free:  # one student may have two folders
+            return self._roster.named(person.name)
+        return free
 
     def _differs(self, person: Person, student: str, kinds: Sequence[Kind]) -> bool:
         known = self._roster.students[student]

@@ -63,7 +63,7 @@ def _move_work(term: Term, theirs: Submission, ours: Submission, changes: Transa
     seed_names = {each.digest: each.seed_name for each in reversed(both)}
     ours.history.attempts = []
     for attempt in sorted(both, key=lambda each: each.collected):
-        ours.add(attempt.model_copy(update={"seed_name": seed_names[attempt.digest]}))
+        ours.history.add(attempt.model_copy(update={"seed_name": seed_names[attempt.digest]}))
     ours.save(changes)
     for folder in term.classroom.folders(theirs.student, theirs.lesson):
         changes.remove(folder)

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Collection
 from functools import cached_property
 from itertools import chain, count
 from typing import Literal
@@ -44,6 +45,7 @@ class Unplaced(BaseModel):
     """A file that waits for its owner. Those who may own it are not counted as missing."""
 
     file: str
+    download: str = ""
     lessons: list[str]
     students: list[str]
 
@@ -65,6 +67,9 @@ class Roster(Record):
 
     def name_of(self, student: str) -> str:
         return self.students[student].name or student
+
+    def waiting(self, lessons: Collection[str]) -> list[Unplaced]:
+        return [each for each in self.unplaced.values() if any(x in lessons for x in each.lessons)]
 
     @cached_property
     def _index(self) -> dict[object, list[str]]:

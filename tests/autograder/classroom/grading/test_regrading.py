@@ -10,9 +10,9 @@ from filelock import FileLock
 from autograder.classroom.folder import Classroom
 from autograder.classroom.grading import run
 from autograder.classroom.term import fingerprints, showing
+from autograder.classroom.term.attempts import History
 from autograder.classroom.term.gradebook import Gradebook
 from autograder.classroom.term.results import seeds_for
-from autograder.classroom.term.submission import History
 from autograder.course import Lesson
 from autograder.running import replay
 from support import lms

@@ -97,6 +97,17 @@ def test_a_plain_roster_gives_plain_csv_with_its_ids(teacher):
     ]
 
 
+def test_whoever_may_own_an_unplaced_file_has_no_score_until_it_is_placed(teacher):
+    roster = [["name", "id"], ["Budi S", "1"], ["Budi S", "2"], ["Maya", "3"], ["Tom", "4"]]
+    asked = teacher.collect({"Budi S/a.ipynb": RIGHT, "Maya/a.ipynb": RIGHT}, roster)
+    teacher.grade()
+    waiting = teacher.export()
+    assert (waiting.exit_code, [row[3] for row in waiting.rows[1:]]) == (1, ["", "", "100", "0"])
+    teacher.follow(asked, STUDENT="2")
+    teacher.grade()
+    assert [row[3] for row in teacher.export().rows[1:]] == ["0", "100", "100", "0"]
+
+
 @pytest.mark.parametrize("folder", ["Window/", "Memory task (Period 2)/", ""])
 def test_a_download_without_owners_is_refused_with_what_to_do(teacher, folder):
     names = ("03_window.ipynb", "03_window(1).ipynb", "Copy of 03_window.ipynb")
@@ -116,6 +127,8 @@ def test_a_download_without_owners_is_refused_with_what_to_do(teacher, folder):
         (["maya/03_window.ipynb"], "maya", ["maya"]),
         (["week 3/maya/window.ipynb"], "", ["maya"]),
         (["Biology/maya_03_window.ipynb", "Biology/budi_03_window.ipynb"], "", ["budi", "maya"]),
+        (["Biology class/maya.ipynb", "Biology class/budi.ipynb"], "", ["budi", "maya"]),
+        (["maya/first.ipynb", "maya/second.ipynb"], "", ["maya"]),
         (["Li Yang/a.ipynb", "Yang Li/a.ipynb"], "", ["li-yang", "yang-li"]),
     ],
 )
