@@ -271,7 +271,7 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # | Request | A new list: the system prompt first, the question last, and no tool call parted from its result. |
 # | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. You may raise if the system prompt and the question alone do not fit. |
 # | Working | The two newest turns of the open conversation, whole and word for word, when they fit this layer's share: a quarter of the budget or more, as you choose. If only one fits, the newer. |
-# | Episodic | `end_session()` closes a conversation. `summarize("", messages)` gives its summary. A question about that conversation, or the one before it, gets its summary. Closing twice in a row does no harm. |
+# | Episodic | `end_session()` closes a conversation. `summarize("", messages)`, with the messages of that conversation, gives its summary. A question about that conversation, or the one before it, gets its summary. Closing twice in a row does no harm: the second call has no conversation to close. |
 # | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. |
 # | Updates | When a fact has changed, the request carries the newer statement. |
 # | Restart | All three layers are stored under `folder` (a `Path`), and survive a restart at any moment. |

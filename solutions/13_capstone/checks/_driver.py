@@ -1,48 +1,79 @@
 """Takes a three-layer memory through a story, and records the request for each question."""
 
 import shutil
-from contextlib import ExitStack
+import time
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
+from autograder.checking.restart import restarted
 from memorylab.messages import Message, text_of
 from memorylab.scratch import scratch_folder
 from solutions.shared.memories import STRAY
 from solutions.shared.requests import as_request
 
-from ._restart import new_hashes
-from ._stories import Step
+from ._story import Note, Step
+
+# The contract asks for no speed. Past this much processor time in one run, the turns that only
+# make a history long are left out, so that a slow but right design does not run out of time.
+_SECONDS_FOR_OPTIONAL_STEPS = 3
 
 
-def drive(
+class Seen(TypedDict):
+    requests: list[list[Message] | None]  # None for an id that the memory may refuse, and did
+    mixed: list[list[str]]  # texts of different conversations that reached one `summarize`
+
+
+def drive(memory_class: Any, steps: list[Step], documents: list[str], **settings: Any) -> Seen:
+    """Each restart begins a new run. Only the files under `folder` pass from one to the next."""
+    runs: list[list[Step]] = [[]]
+    for step in steps:
+        if step["do"] == "restart":
+            runs.append([])
+        runs[-1].append(step)
+
+    with scratch_folder() as saved:
+        settings |= {"saved": str(saved), "documents": documents}
+        seen = run(memory_class, steps=runs[0], **settings)
+        for restart, *later in runs[1:]:
+            settings["documents"] = [*settings["documents"], *restart.get("documents", [])]
+            more = restarted(run, memory_class, steps=later, **settings)
+            seen["requests"] += more["requests"]
+            seen["mixed"] += more["mixed"]
+    return seen
+
+
+def run(
     memory_class: Any,
+    steps: list[Step],
+    saved: str,
     system_prompt: str,
     budget: int,
     documents: list[str],
-    notes: list[tuple[str, list[str]]],
-    steps: list[Step],
-    padding: int = 0,
+    notes: list[Note],
+    padding: str = "",
     may_refuse: tuple[str, ...] = (),
-) -> list[list[Message] | None]:
-    """`notes` pairs each summary with the messages that bring it about.
-
-    A memory may raise on the ids in `may_refuse`; their requests are then None.
-    """
+) -> Seen:
+    """The steps between two restarts. `padding` makes each summary longer."""
+    seen = Seen(requests=[], mixed=[])
+    memories: dict[str, Any] = {}
+    deadline = time.process_time() + _SECONDS_FOR_OPTIONAL_STEPS
+    shared = {"documents": documents[:]} if documents else {}  # one list for all, as in a bot
 
     def summarize(summary: str, messages: list[Message]) -> str:
         heard = "\n".join(map(text_of, messages))
-        due = [note for note, cues in notes if any(cue in heard for cue in cues)]
+        due = [note for note in notes if note["cue"] in heard]
+        cues = {note["conversation"]: note["cue"] for note in due if "conversation" in note}
+        if len(cues) > 1:
+            seen["mixed"].append([*cues.values()])
         known = summary or ""
-        text = " ".join([known, *(note for note in due if note not in known)]).strip()
-        return (text or "Small talk.") + " They also chatted about Gayo." * (padding // 5)
+        text = " ".join([known, *(note["text"] for note in due if note["text"] not in known)])
+        return (text.strip() or "Small talk.") + padding
 
     def take(step: Step) -> list[Message] | None:
         user_id = step["user"]
         if user_id not in memories:
             arguments = (system_prompt, summarize, budget, user_id, folder)
-            memories[user_id] = memory_class(
-                *arguments, **({"documents": documents[:]} if documents else {})
-            )
+            memories[user_id] = memory_class(*arguments, **shared)
         if step["do"] == "ask":
             return _ask(memories[user_id], step["question"])
         if step["do"] == "add":
@@ -51,19 +82,14 @@ def drive(
             memories[user_id].end_session()
         return None
 
-    requests = []
-    memories: dict[str, Any] = {}
-    with scratch_folder() as root, ExitStack() as restarts:
-        folder = Path(root, "first")
-        folder.mkdir()
+    # A copy at a new path defeats whatever a library has kept about the old one.
+    with scratch_folder() as root:
+        folder = Path(shutil.copytree(saved, root / "memories"))
         for number, step in enumerate(steps):
-            if step["do"] in ("restart", "move to an empty folder"):
-                # A copy at a new path defeats whatever the process has kept about the old one.
-                old, folder = folder, Path(root, f"after-step-{number}")
-                folder.mkdir()
-                if step["do"] == "restart":
-                    shutil.copytree(old, folder, dirs_exist_ok=True)
-                restarts.enter_context(new_hashes(set(memories)))
+            if step.get("optional") and time.process_time() > deadline:
+                continue
+            if step["do"] == "empty the folder":
+                (folder := root / f"empty-{number}").mkdir()
                 memories.clear()
                 continue
             try:
@@ -73,8 +99,10 @@ def drive(
                     raise
                 request = None
             if step["do"] == "ask":
-                requests.append(request)
-    return requests
+                seen["requests"].append(request)
+        shutil.rmtree(saved)
+        shutil.copytree(folder, saved)
+    return seen
 
 
 def _ask(memory: Any, question: str) -> list[Message]:

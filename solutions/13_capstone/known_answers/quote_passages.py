@@ -1,6 +1,15 @@
 from autograder.known_answers import edit
 
 RIGHT = {
+    "pairs of neighbours": r"""
+        def quote_passages(passages):
+            ordered, lines = sorted(passages), []
+            for before, now in zip(["", *(p.day for p in ordered)], ordered):
+                first, *rest = now.text.splitlines() or [""]
+                lines += [f"[{now.day}]"] * (now.day != before)
+                lines += [f"{now.speaker}: {first}", *("  " + line for line in rest)]
+            return "\n".join(lines)
+    """,
     "grouped by day": r"""
         from itertools import groupby
 
@@ -48,4 +57,35 @@ WRONG = {
         edit(INDENTING, r'"\n  ".join(map(str.strip, passage.text.splitlines()))'),
         "add two spaces",
     ),
+    "drops a repeated text": (
+        edit("sorted(passages)", "sorted({p.text: p for p in passages}.values())"),
+        "is missing",
+    ),
+    "a thousand at most": (edit("sorted(passages)", "sorted(passages[:1000])"), "is missing"),
+    "cuts a long text": (edit("{indented}", "{indented[:10_000]}"), "text unchanged"),
+    "strips the text": (edit("{indented}", "{indented.strip()}"), "text unchanged"),
+    "skips an empty text": (
+        edit("sorted(passages)", "sorted(p for p in passages if p.text)"),
+        "is missing",
+    ),
+    "sorts the order as text": (
+        edit("sorted(passages)", "sorted(passages, key=str)"),
+        "Sort the passages",
+    ),
+    "compares only the month": (
+        edit("passage.day != day", "passage.day[:7] != day[:7]"),
+        "Write each once",
+    ),
+    "indents only the customer": (
+        edit("{indented}", "{indented if passage.speaker == 'user' else passage.text}"),
+        "starts at the margin",
+    ),
+    "a list of lines": (edit(r'"\n".join(lines)', "lines"), "one string"),
+}
+CLAUSES = {
+    "Return one string": ("each passage with its speaker", "a list of lines"),
+    "leave the list unchanged": ("each passage with its speaker", "sorts in place"),
+    "oldest first": ("oldest first", "best first"),
+    "A date line stands above": ("a date when the day changes", "a date on every line"),
+    "as `splitlines` sees them": ("nobody speaks as another", "knows only newlines"),
 }

@@ -1,6 +1,9 @@
 from autograder.known_answers import edit
 
 RIGHT = {
+    "exact fractions": edit(
+        "int(room * shares[layer])", "int(room * __import__('fractions').Fraction(shares[layer]))"
+    ),
     "a running spare": """
         import math
 
@@ -50,4 +53,37 @@ WRONG = {
         "course's own",
     ),
     "the course's shares": (edit("shares[layer]", "SHARES[layer]"), "its own share"),
+    "texts for numbers": (
+        edit("return grants", "return {k: str(n) for k, n in grants.items()}"),
+        "a number",
+    ),
+    "returns the needs if they fit": (
+        edit("return grants", "return needs if grants == needs else grants"),
+        "`needs` itself",
+    ),
+    "scales the shares to 1": (
+        edit("shares[layer]", "shares[layer] / sum(shares.values())"),
+        "spare tokens",
+    ),
+    "rounds before rounding down": (
+        edit("int(room * shares[layer])", "int(round(room * shares[layer], 2))"),
+        "rounded down",
+    ),
+    "a share of 0 gets nothing": (
+        edit("+ spare)", "+ spare * bool(shares[layer]))"),
+        "spare tokens",
+    ),
+    "at least one token": (
+        edit("int(room * shares[layer])", "max(bool(room), int(room * shares[layer]))"),
+        "rounded down",
+    ),
+    "three layers at most": (edit("in needs.items():", "in [*needs.items()][:3]:"), "spare tokens"),
+}
+CLAUSES = {
+    "whole tokens": ("whole tokens, within the room", "fractions of tokens"),
+    "First each layer gets its share": ("no layer is starved", "first come, first served"),
+    "rounded down": ("spare tokens go round in order", "rounds to nearest"),
+    "in the order of `needs`": ("spare tokens go round in order", "the order of the shares"),
+    "No layer gets more than it needs": ("no more than a layer needs", "more than is needed"),
+    "left unchanged": ("no layer is starved", "changes the needs"),
 }
