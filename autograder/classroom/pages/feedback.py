@@ -134,7 +134,7 @@ def _with_image(verdict: Verdict) -> Verdict:
     if not verdict.picture:
         return verdict
     data = base64.b64encode(verdict.picture.encode()).decode()
-    image = Markup('<img alt="{}" style="max-width:100%" src="{}">')
+    image = Markup('<div class="picture"><img alt="{}" style="max-width:100%" src="{}"></div>')
     picture = image.format(
         _("This picture shows the case that failed."), f"data:image/svg+xml;base64,{data}"
     )
