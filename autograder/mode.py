@@ -4,6 +4,8 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 
+DRAWING_STILLS = "AUTOGRADER_DRAWING_STILLS"
+
 
 @dataclass
 class Mode:
@@ -16,6 +18,11 @@ class Mode:
     def nbgrader(self) -> str | None:
         """Stock nbgrader sets this to "autograde" or "validate"."""
         return os.environ.get("NBGRADER_EXECUTION")
+
+    @property
+    def drawing_stills(self) -> bool:
+        """A still is drawn from the solved lesson, so it must not say that it shows the reader's code."""
+        return DRAWING_STILLS in os.environ
 
     @property
     def withholds_verdicts(self) -> bool:

@@ -15,7 +15,7 @@ from memorylab.shop.returning import returning_customer
 
 BUDGET, TURNS, SEEDS = 300, 60, range(3)
 MEMORIES = {
-    "plain vectors": ENTRANTS["10 Vectors"],
+    "plain vectors": ENTRANTS["vectors"],
     "english": three_layers(ThreeLayerMemory),
     "multilingual": three_layers(partial(ThreeLayerMemory, embedder="multilingual")),
 }

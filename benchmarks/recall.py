@@ -31,7 +31,7 @@ from memorylab.shop.returning import CUSTOMERS, returning_customer
 from memorylab.tokens import clip_text
 
 UNANSWERABLE = 5  # LoCoMo's category
-BASELINES = ("04 Truncation", "10 Keywords", "10 Vectors", "10 Both, fused")
+BASELINES = ("truncation", "keywords", "vectors", "fused")
 SHOP_BUDGETS = (250, 500, 1000)
 FILLER = clip_text("They talked about this and that. " * 20, 70)
 
@@ -121,8 +121,8 @@ def main(file: Path | None, budget: int, held_out: bool, signals: bool) -> None:
 
     for name in BASELINES:
         run(name, ENTRANTS[name])
-    run("10 Vectors", ENTRANTS["10 Vectors"], 4 * budget)
-    run("13 Three layers", three_layers())
+    run("vectors", ENTRANTS["vectors"], 4 * budget)
+    run("three_layers", three_layers())
     if held_out:
         known, results = list(map(examples, histories)), []
         for history, own in zip(histories, known, strict=True):

@@ -14,16 +14,21 @@ from importlib.metadata import distribution
 from packaging.requirements import Requirement
 
 from autograder.environment import requirements
+from autograder.language import _
 from memorylab.paths import IN_A_CHECKOUT
 
 COURSE = "memory-lab"
 PYTHON = (subprocess.list2cmdline if os.name == "nt" else shlex.join)([sys.executable])
 
 
+def how_to_run(command: str) -> str:
+    return _(t"Run: {command}")
+
+
 def how_to_install(needed: Iterable[Requirement]) -> str:
     # Double quotes are the ones that every shell understands.
     words = [f'"{str(requirement).partition(";")[0]}"' for requirement in needed]
-    return f"Run: {PYTHON} -m pip install {' '.join(words)}"
+    return how_to_run(f"{PYTHON} -m pip install {' '.join(words)}")
 
 
 def how_to_add(extra: str) -> str:
@@ -34,12 +39,12 @@ def how_to_add(extra: str) -> str:
 def how_to_restore() -> str:
     """How to get the course's own files back, from wherever they were installed."""
     if IN_A_CHECKOUT:
-        return "Restore the course's files: `git status` lists those that changed."
+        return _("Restore the course's files: `git status` lists those that changed.")
     recorded = distribution(COURSE).read_text("direct_url.json")
     if recorded is None:
-        return "Install the course again."
+        return _("Install the course again.")
     origin = json.loads(recorded)
     source = origin["url"]
     if repository := origin.get("vcs_info"):
         source = f"{repository['vcs']}+{source}@{repository['commit_id']}"
-    return f'Run: {PYTHON} -m pip install --force-reinstall --no-deps "{source}"'
+    return how_to_run(f'{PYTHON} -m pip install --force-reinstall --no-deps "{source}"')

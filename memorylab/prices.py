@@ -1,8 +1,10 @@
 """Prices by model. They are dated data: providers change them."""
 
 import json
+import math
 from dataclasses import dataclass, field
 
+from autograder.language import _
 from memorylab.paths import DATA
 
 _LIST = json.loads((DATA / "prices.json").read_bytes())
@@ -22,7 +24,14 @@ class Price:
     @property
     def label(self) -> str:
         """What to call these figures wherever they are shown."""
-        return f"{AS_OF} list prices" if self.source else "example prices"
+        return _(t"{AS_OF} list prices") if self.source else _("example prices")
 
 
 PRICES = {model: Price(**price) for model, price in _LIST["models"].items()}
+
+
+def dollars(amount: float, places: int = 4) -> str:
+    """With `places` decimals, or as many more as a tiny amount needs: $0.000005, never $5e-06."""
+    if amount and not round(amount, places):
+        places = -math.floor(math.log10(abs(amount)) + 1e-9)
+    return f"${amount:,.{places}f}"

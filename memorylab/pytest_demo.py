@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
+from autograder.language import _
+
 
 def run_pytest(test: Callable[[Any], None], **memories: Callable[..., Any]) -> None:
     """Run `test` once for each of `memories`, which it receives as its `make_memory` fixture."""
@@ -16,7 +18,8 @@ def run_pytest(test: Callable[[Any], None], **memories: Callable[..., Any]) -> N
         try:
             test(next(iter(memories.values())))
         except NotImplementedError:
-            print(f"Write {test.__name__} above, then run this cell again.")
+            name = test.__name__
+            print(_(t"Write {name} above, then run this cell again."))
             return
 
     class Fixtures:

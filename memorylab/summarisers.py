@@ -4,10 +4,10 @@ from collections.abc import Callable
 from functools import cache
 from itertools import cycle
 
+from autograder.language import _
+from memorylab.course_versions import working_version
 from memorylab.messages import Message
 from memorylab.model.client import practice_client
-from memorylab.worked.summary import write_summary
-from memorylab.worked.summary_parts import transcript
 
 Summarize = Callable[[str, list[Message]], str]
 
@@ -17,11 +17,11 @@ _fails = cycle([True, False])
 
 def practice_summarize(summary: str, messages: list[Message]) -> str:
     """The course's own prompt on the practice model: free and instant, so fit for a slider."""
-    return write_summary(_client(), summary, messages)
+    return str(working_version("write_summary")(_client(), summary, messages))
 
 
 def _verbose(summary: str, messages: list[Message]) -> str:
-    return f"{summary}\n{transcript(messages)}".strip()
+    return f"{summary}\n{working_version('transcript')(messages)}".strip()
 
 
 def _flaky(summary: str, messages: list[Message]) -> str:
@@ -36,3 +36,9 @@ BEHAVIOURS: dict[str, Summarize] = {
     "fails every other time": _flaky,
     "returns nothing": lambda summary, messages: "",
 }
+
+
+def labelled_behaviours() -> list[tuple[str, Summarize]]:
+    """The same, as the options of a menu."""
+    labels = _("works"), _("repeats everything"), _("fails every other time"), _("returns nothing")
+    return list(zip(labels, BEHAVIOURS.values(), strict=True))

@@ -2,6 +2,7 @@
 
 import base64
 import html
+import os
 import re
 import tempfile
 from itertools import pairwise
@@ -12,6 +13,7 @@ from nbformat import NotebookNode
 from autograder.course import Lesson
 from autograder.errors import BadInput
 from autograder.language import ENGLISH, _, current_language
+from autograder.mode import DRAWING_STILLS
 
 
 def still_path(cell: NotebookNode, lesson: Lesson) -> Path:
@@ -49,7 +51,7 @@ def execute(notebook: NotebookNode, folder: Path) -> NotebookNode:
     client = NotebookClient(
         notebook, resources=resources, skip_cells_with_tag="(none)", store_widget_state=False
     )
-    return client.execute()
+    return client.execute(env=os.environ | {DRAWING_STILLS: "1"})
 
 
 def stills_of(executed: NotebookNode, lesson: Lesson) -> dict[Path, str]:

@@ -1,16 +1,17 @@
 """Which layer supplied each part of a request, traced by its words so that any format will do."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from memorylab.layers.working import CUT
 from memorylab.messages import Message, text_of
 from memorylab.tokens import count_tokens, text_tokens
 
 INSTRUCTIONS = "instructions"
-DOCUMENTS = "semantic: documents"
-RECALLED = "semantic: recalled"
+DOCUMENTS = "documents"
+RECALLED = "recalled"
 EPISODIC = "episodic"
 WORKING = "working"
 QUESTION = "question"
@@ -18,6 +19,9 @@ FRAMING = "framing"  # headings, dates and the tokens that every message costs
 LAYERS = (INSTRUCTIONS, DOCUMENTS, RECALLED, EPISODIC, WORKING, QUESTION, FRAMING)
 
 _ENOUGH_IN_COMMON = 0.4
+_ENOUGH_OF_A_START = 16
+_SPEAKER = re.compile(r"\W*(user|assistant|tool|summary|document): ")
+_QUOTED_FROM = {"summary": EPISODIC, "document": DOCUMENTS}
 
 _Pairs = set[tuple[str, str]]
 
@@ -55,8 +59,8 @@ def trace_request(request: list[Message], sources: Sources) -> list[Part]:
             parts.append(Part(WORKING, text))
         else:
             spoken = any(text == text_of(old) for old in sources.said)
-            lines = groupby(text.splitlines(keepends=True), lambda line: _source(line, pairs))
-            runs = [Part(layer, "".join(run)) for layer, run in lines]
+            lines = groupby(_traced_lines(text, pairs), lambda line: line.layer)
+            runs = [Part(layer, "".join(line.text for line in run)) for layer, run in lines]
             parts += [Part(RECALLED, text)] if spoken else runs
     return parts
 
@@ -76,9 +80,29 @@ def _newest_messages(request: list[Message], said: list[Message]) -> set[int]:
     for place, message in reversed(list(enumerate(request))):
         if len(places) < len(said):
             newest = said[-1 - len(places)]
-            if (message["role"], text_of(message)) == (newest["role"], text_of(newest)):
+            if message["role"] == newest["role"] and _is_copy(text_of(message), text_of(newest)):
                 places.add(place)
     return places
+
+
+def _is_copy(sent: str, said: str) -> bool:
+    """Whole, or cut to fit."""
+    start = sent.partition(CUT)[0]
+    return (
+        sent == said
+        or (CUT in sent and said.startswith(start))
+        or (len(sent) > _ENOUGH_OF_A_START and said.startswith(sent))
+    )
+
+
+def _traced_lines(text: str, pairs: dict[str, _Pairs]) -> Iterator[Part]:
+    """A quotation that names its speaker says where it is from, and so do the lines under it."""
+    quoted = None
+    for line in text.splitlines(keepends=True):
+        if not (quoted and line.startswith(" ")):
+            speaker = _SPEAKER.match(line)
+            quoted = _QUOTED_FROM.get(speaker[1], RECALLED) if speaker else None
+        yield Part(quoted or _source(line, pairs), line)
 
 
 def _source(line: str, pairs: dict[str, _Pairs]) -> str:

@@ -5,20 +5,18 @@ from contextlib import ExitStack
 
 import numpy as np
 
+from memorylab.course_versions import course_version
 from memorylab.embeddings import embed
 from memorylab.messages import Message, Turn, system, text_of, user
 from memorylab.tokens import count_tokens, message_tokens
 from memorylab.vector_store import scratch_collection
 from memorylab.word_vectors import Vector
-from memorylab.worked.buffer import BufferMemory
-from memorylab.worked.search import fuse, keyword_scores
-from memorylab.worked.truncation import truncate_to_budget
 
 Scorer = Callable[[str, list[str], Vector], Sequence[float]]  # (question, texts, their vectors)
 
 
 def by_keywords(question: str, texts: list[str], vectors: Vector) -> Sequence[float]:
-    return keyword_scores(question, texts)
+    return list(course_version("keyword_scores")(question, texts))
 
 
 def by_meaning(question: str, texts: list[str], vectors: Vector) -> Sequence[float]:
@@ -26,18 +24,8 @@ def by_meaning(question: str, texts: list[str], vectors: Vector) -> Sequence[flo
 
 
 def by_both(question: str, texts: list[str], vectors: Vector) -> Sequence[float]:
-    return fuse(keyword_scores(question, texts), list(by_meaning(question, texts, vectors)))
-
-
-class TruncatingMemory(BufferMemory):
-    """Lesson 04: the newest whole turns that fit."""
-
-    def __init__(self, system_prompt: str, budget: int) -> None:
-        super().__init__(system_prompt)
-        self.budget = budget
-
-    def context(self, question: str) -> list[Message]:
-        return truncate_to_budget(super().context(question), self.budget)
+    scores = (list(score(question, texts, vectors)) for score in (by_keywords, by_meaning))
+    return list(course_version("fuse")(*scores))
 
 
 class SearchMemory:
@@ -72,11 +60,10 @@ class ChromaMemory:
     MOST_FACTS = 50
 
     def __init__(self, system_prompt: str, budget: int) -> None:
-        from memorylab.worked.long_term import LongTermMemory  # late: it imports Chroma
-
+        memory_class = course_version("LongTermMemory")
         self.system_prompt, self.budget = system_prompt, budget
         self._open = ExitStack()
-        self.facts = LongTermMemory(self._open.enter_context(scratch_collection()))
+        self.facts = memory_class(self._open.enter_context(scratch_collection()))
 
     def add(self, turn: Turn) -> None:
         if turn[0]["role"] == "user" and text_of(turn[0]):

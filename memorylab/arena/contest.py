@@ -10,6 +10,7 @@ from pathlib import Path
 from statistics import fmean
 
 from memorylab.histories.history import History, Question
+from memorylab.layers.journal import DEFAULT_DAY
 from memorylab.messages import Memory, Message
 from memorylab.scratch import scratch_folder
 from memorylab.tokens import count_tokens
@@ -57,9 +58,11 @@ class Result:
 def replay(history: History, memory: Memory, *, close_last: bool = True) -> None:
     """Add every turn. A memory that knows about dates and sessions is told of those too."""
     for number, session in enumerate(history.sessions, start=1):
-        add = _dated(memory.add, "when", history.dates[number - 1 : number])
-        for turn in session:
-            add(deepcopy(turn))
+        day = history.dates[number - 1 : number]
+        add = _dated(memory.add, "when", day)
+        with DEFAULT_DAY.set(day[0] if day else None):
+            for turn in session:
+                add(deepcopy(turn))
         if hasattr(memory, "end_session") and (close_last or number < len(history.sessions)):
             memory.end_session()
 

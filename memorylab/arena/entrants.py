@@ -6,23 +6,14 @@ your own conversations should not leave your machine.
 
 from collections.abc import Callable
 
-from memorylab.arena.baselines import (
-    ChromaMemory,
-    SearchMemory,
-    TruncatingMemory,
-    by_both,
-    by_keywords,
-    by_meaning,
-)
+from autograder.language import N_
+from memorylab.arena.baselines import ChromaMemory, SearchMemory, by_both, by_keywords, by_meaning
 from memorylab.arena.contest import Entrant
-from memorylab.layers.memory import ThreeLayerMemory
+from memorylab.course_versions import course_version
 from memorylab.messages import Memory
 from memorylab.shop.conversations import SYSTEM_PROMPT as PROMPT
 from memorylab.summarisers import practice_summarize
-from memorylab.worked.buffer import BufferMemory
-from memorylab.worked.summary import SummaryMemory
-from memorylab.worked.summary_buffer import SummaryBufferMemory
-from memorylab.worked.window import WindowMemory
+from memorylab.trace import TrimmedMemory
 
 TOKENS_A_TURN = 50  # a guess, for the strategies that count turns and cannot see a budget
 SUMMARY_TOKENS = 120
@@ -34,17 +25,38 @@ def three_layers(memory_class: Callable[..., Memory]) -> Entrant:
     )
 
 
+def _made(name: str, *settings: object) -> Memory:
+    memory: Memory = course_version(name)(PROMPT, *settings)
+    return memory
+
+
 ENTRANTS: dict[str, Entrant] = {
-    "02 Buffer": lambda budget, _: BufferMemory(PROMPT),
-    "03 Window": lambda budget, _: WindowMemory(PROMPT, budget // TOKENS_A_TURN),
-    "04 Truncation": lambda budget, _: TruncatingMemory(PROMPT, budget),
-    "05 Summary": lambda budget, _: SummaryMemory(
-        PROMPT, practice_summarize, max(0, budget - SUMMARY_TOKENS) // TOKENS_A_TURN
+    "buffer": lambda budget, _: _made("BufferMemory"),
+    "window": lambda budget, _: _made("WindowMemory", budget // TOKENS_A_TURN),
+    "truncation": lambda budget, _: TrimmedMemory(
+        course_version("truncate_to_budget"), PROMPT, budget
     ),
-    "06 Summary buffer": lambda budget, _: SummaryBufferMemory(PROMPT, practice_summarize, budget),
-    "10 Keywords": lambda budget, _: SearchMemory(PROMPT, budget, by_keywords),
-    "10 Vectors": lambda budget, _: SearchMemory(PROMPT, budget, by_meaning),
-    "10 Both, fused": lambda budget, _: SearchMemory(PROMPT, budget, by_both),
-    "11 Chroma": lambda budget, _: ChromaMemory(PROMPT, budget),
-    "13 Three layers": three_layers(ThreeLayerMemory),
+    "summary": lambda budget, _: _made(
+        "SummaryMemory", practice_summarize, max(0, budget - SUMMARY_TOKENS) // TOKENS_A_TURN
+    ),
+    "summary_buffer": lambda budget, _: _made("SummaryBufferMemory", practice_summarize, budget),
+    "keywords": lambda budget, _: SearchMemory(PROMPT, budget, by_keywords),
+    "vectors": lambda budget, _: SearchMemory(PROMPT, budget, by_meaning),
+    "fused": lambda budget, _: SearchMemory(PROMPT, budget, by_both),
+    "chroma": lambda budget, _: ChromaMemory(PROMPT, budget),
+    "three_layers": lambda *settings: three_layers(course_version("ThreeLayerMemory"))(*settings),
+}
+YOURS = "yours"
+LABELS = {
+    "buffer": N_("02 Buffer"),
+    "window": N_("03 Window"),
+    "truncation": N_("04 Truncation"),
+    "summary": N_("05 Summary"),
+    "summary_buffer": N_("06 Summary buffer"),
+    "keywords": N_("10 Keywords"),
+    "vectors": N_("10 Vectors"),
+    "fused": N_("10 Both, fused"),
+    "chroma": N_("11 Chroma"),
+    "three_layers": N_("13 Three layers"),
+    YOURS: N_("Yours"),
 }

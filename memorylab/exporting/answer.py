@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.course import current_course
 from autograder.errors import BadInput
+from autograder.language import _
 from autograder.notebooks.cells import Notebook, check_id, is_demonstration
 from autograder.notebooks.files import read_notebook
 from autograder.notebooks.repair import repair
@@ -20,7 +21,8 @@ def learners_module(path: Path) -> str:
     course, notebook = current_course(), read_notebook(path)
     lesson = course.lesson_of(_EXERCISE)
     if course.recognise(notebook, str(path)).name != lesson.name:
-        raise BadInput(f"{path} is not a copy of {lesson.name}, where you write {CLASS}.")
+        capstone = lesson.name
+        raise BadInput(_(t"{path} is not a copy of {capstone}, where you write {CLASS}."))
     available = list(_before_the_check(repair(notebook, lesson.master).notebook))
 
     needed, count = {CLASS}, 0
@@ -31,9 +33,9 @@ def learners_module(path: Path) -> str:
     for statement in kept:
         name = min(statement.names.binds & needed, default=CLASS)
         if not statement.kind:
-            raise BadInput(f"In {path}, the cell that defines {name} has a syntax error.")
+            raise BadInput(_(t"In {path}, the cell that defines {name} has a syntax error."))
         if statement.is_definition and "raise NotImplementedError" in statement.code:
-            raise BadInput(f"In {path}, {name} is not finished: it raises NotImplementedError.")
+            raise BadInput(_(t"In {path}, {name} is not finished: it raises NotImplementedError."))
     imports = [_narrowed(statement.code, needed) for statement in kept if statement.is_import]
     code = [statement.text.strip() for statement in kept if not statement.is_import]
     head = '"""The memory that you wrote in the capstone."""\n\n' + "\n".join(imports)

@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import memorylab
+from autograder.language import _
 from memorylab.errors import BadInput
 
 PACKAGE = "chat_memory"
@@ -30,9 +31,12 @@ def gathered(start: dict[str, str]) -> tuple[dict[str, str], set[str]]:
         for name in _imported(source):
             top = name.partition(".")[0]
             if top in _COURSE:
+                module = wanted_by or name
                 raise BadInput(
-                    f"The memory uses {wanted_by or name}, which needs the course or Jupyter. "
-                    "Remove that import, and export again."
+                    _(
+                        t"The memory uses {module}, which needs the course or Jupyter. "
+                        t"Remove that import, and export again."
+                    )
                 )
             if top == "memorylab":
                 waiting += [(needed, wanted_by or name) for needed in _paths(name)]
@@ -77,11 +81,13 @@ def _direct(source: str) -> str:
     for node in _imports(source):
         if isinstance(node, ast.Import):
             if any(a.name == "memorylab" or _binds_the_kit(a) for a in node.names):
-                raise BadInput("Write `from memorylab import ...` in place of `import memorylab`.")
+                raise BadInput(
+                    _("Write `from memorylab import ...` in place of `import memorylab`.")
+                )
         elif node.module == "memorylab":
             names = [a for a in node.names if a.name != "*"]
             if not names:
-                raise BadInput("Name what you need, in place of `from memorylab import *`.")
+                raise BadInput(_("Name what you need, in place of `from memorylab import *`."))
             indent = lines[node.lineno - 1][: node.col_offset]
             lines[node.lineno - 1 : node.end_lineno] = [
                 f"{indent}from {_homes().get(a.name, 'memorylab')} import {ast.unparse(a)}"

@@ -9,6 +9,7 @@ from jinja2 import StrictUndefined, Template
 from packaging.utils import canonicalize_name
 
 from autograder.environment import requirements
+from autograder.language import _
 from memorylab.errors import BadInput
 from memorylab.exporting.answer import learners_module
 from memorylab.exporting.modules import PACKAGE, gathered
@@ -26,7 +27,7 @@ _VOCABULARY = hashlib.sha1(
 def write_package(directory: Path, notebook: Path | None = None) -> None:
     """Write the course's memory, or the one in `notebook`, into a new or empty directory."""
     if directory.exists() and any(directory.iterdir()):
-        raise BadInput(f"{directory} is not empty. Name a new folder.")
+        raise BadInput(_(t"{directory} is not empty. Name a new folder."))
     start = _rendered(_SOURCE, own=bool(notebook))
     if notebook:
         start["memory.py"] = learners_module(notebook)
@@ -68,6 +69,7 @@ def _dependencies(libraries: set[str]) -> list[str]:
     ours = {canonicalize_name(r.name): str(r) for r in requirements(COURSE)}
     providers = packages_distributions()
     if missing := libraries - providers.keys():
-        raise BadInput(f"The memory imports {min(missing)}, which is not an installed package.")
+        library = min(missing)
+        raise BadInput(_(t"The memory imports {library}, which is not an installed package."))
     names = {canonicalize_name(providers[library][0]) for library in libraries}
     return sorted(ours.get(name, name) for name in names)

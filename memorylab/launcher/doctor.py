@@ -11,9 +11,17 @@ from packaging.requirements import Requirement
 
 from autograder.course import current_course
 from autograder.environment import find_program, requirements
+from autograder.language import _
 from memorylab import servers
 from memorylab.embeddings import model_is_cached
-from memorylab.installing import COURSE, PYTHON, how_to_add, how_to_install, how_to_restore
+from memorylab.installing import (
+    COURSE,
+    PYTHON,
+    how_to_add,
+    how_to_install,
+    how_to_restore,
+    how_to_run,
+)
 from memorylab.model.setting import chosen_model
 from memorylab.tokens import text_tokens
 
@@ -25,25 +33,29 @@ class Finding:
     required: bool
 
     def __str__(self) -> str:
-        state = "ready" if not self.problem else "MISSING" if self.required else "optional"
-        return f"{state:<9}{self.what}" + (f"\n{'':9}{self.problem}" if self.problem else "")
+        ready, missing, optional = states = _("ready"), _("MISSING"), _("optional")
+        state = ready if not self.problem else missing if self.required else optional
+        width = max(map(len, states)) + 1
+        advice = f"\n{'':{width}}{self.problem}" if self.problem else ""
+        return f"{state:<{width}}{self.what}{advice}"
 
 
 def examine() -> list[Finding]:
     python = sys.version.split()[0]
     langchain = ("langchain_classic", "langchain")
     return [
-        _finding(f"Python {python} and the course's libraries", _libraries, required=True),
-        _finding("The lessons and the tokenizer's vocabularies", _course_files, required=True),
+        _finding(_(t"Python {python} and the course's libraries"), _libraries, required=True),
+        _finding(_("The lessons and the tokenizer's vocabularies"), _course_files, required=True),
         _model(),
-        _finding("The embedding model (lessons 10, 11 and 13)", _embedding_model),
-        _finding("Redis (lesson 08)", partial(servers.missing, "redis")),
-        _finding("PostgreSQL (lesson 08)", partial(servers.missing, "postgres")),
-        _finding("LangChain, for the comparison in lesson 06", partial(_extra, *langchain)),
+        _finding(_("The embedding model (lessons 10, 11 and 13)"), _embedding_model),
+        _finding(_("Redis (lesson 08)"), partial(servers.missing, "redis")),
+        _finding(_("PostgreSQL (lesson 08)"), partial(servers.missing, "postgres")),
+        _finding(_("LangChain, for the comparison in lesson 06"), partial(_extra, *langchain)),
         _finding(
-            "A local real model (memorylab serve-model)", partial(_extra, "transformers", "local")
+            _("A local real model (memorylab serve-model)"),
+            partial(_extra, "transformers", "local"),
         ),
-        _finding("bubblewrap, to grade a class in isolation", _bubblewrap),
+        _finding(_("bubblewrap, to grade a class in isolation"), _bubblewrap),
     ]
 
 
@@ -60,13 +72,12 @@ def _libraries() -> str | None:
 
 
 def _fault(needed: Requirement) -> str | None:
+    name = needed.name
     try:
-        found = version(needed.name)
+        found = version(name)
     except PackageNotFoundError:
-        return f"{needed.name} is not installed."
-    return (
-        None if found in needed.specifier else f"{needed.name} is {found}, but {needed} is needed."
-    )
+        return _(t"{name} is not installed.")
+    return None if found in needed.specifier else _(t"{name} is {found}, but {needed} is needed.")
 
 
 def _course_files() -> str | None:
@@ -75,7 +86,7 @@ def _course_files() -> str | None:
     return (
         None
         if [lesson.master for lesson in current_course().lessons]
-        else f"No lessons. {how_to_restore()}"
+        else f"{_('No lessons.')} {how_to_restore()}"
     )
 
 
@@ -83,20 +94,22 @@ def _model() -> Finding:
     try:
         real = chosen_model()
     except (ValueError, RuntimeError) as error:
-        return Finding("The model setting", str(error), required=True)
-    which = f"{real.name} at {real.url} (not contacted)" if real else "the practice model, no key"
-    return Finding(f"The chat model: {which}", None, required=True)
+        return Finding(_("The model setting"), str(error), required=True)
+    if real is None:
+        return Finding(_("The chat model: the practice model, no key"), None, required=True)
+    name, url = real.name, real.url
+    return Finding(_(t"The chat model: {name} at {url} (not contacted)"), None, required=True)
 
 
 def _embedding_model() -> str | None:
     fetch = f"{PYTHON} -c \"import memorylab; memorylab.embed(['hi'])\""
-    return None if model_is_cached() else f"It downloads on first use. To fetch it now: {fetch}"
+    return None if model_is_cached() else _(t"It downloads on first use. To fetch it now: {fetch}")
 
 
 def _bubblewrap() -> str | None:
     if sys.platform != "linux":
-        return "It needs Linux. docs/isolation.md gives the routes for macOS and Windows."
-    return None if find_program("bwrap") else "Run: sudo apt install bubblewrap"
+        return _("It needs Linux. docs/isolation.md gives the routes for macOS and Windows.")
+    return None if find_program("bwrap") else how_to_run("sudo apt install bubblewrap")
 
 
 def _extra(module: str, extra: str) -> str | None:

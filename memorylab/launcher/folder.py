@@ -6,6 +6,7 @@ from pathlib import Path
 
 from autograder.course import Lesson, current_course
 from autograder.interactive.progress import progress_path
+from autograder.language import _
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.files import EARLIER_COPIES, notebook_text, read_notebook, write_whole
 from autograder.notebooks.merging import merge
@@ -21,12 +22,15 @@ def to_update(folder: Path | None) -> Path:
     if _holds_lessons(here := chosen(folder or Path.cwd())):
         return here
     if folder:
-        problem = "holds no lessons" if here.is_dir() else "does not exist"
-        raise BadInput(f"{here} {problem}. `memorylab start` copies the lessons to a new folder.")
+        problem = _(t"{here} holds no lessons.") if here.is_dir() else _(t"{here} does not exist.")
+        advice = _("`memorylab start` copies the lessons to a new folder.")
+        raise BadInput(f"{problem} {advice}")
     if not (default := chosen(None)).is_dir():
         raise BadInput(
-            f"{here} holds no lessons, and {default} does not exist. "
-            "Name your folder: `memorylab update DIRECTORY`."
+            _(
+                t"{here} holds no lessons, and {default} does not exist. "
+                t"Name your folder: `memorylab update DIRECTORY`."
+            )
         )
     return default
 
@@ -37,7 +41,9 @@ def _holds_lessons(folder: Path) -> bool:
 
 def add_missing_lessons(folder: Path) -> list[Lesson]:
     if folder.resolve() == current_course().notebooks:
-        raise BadInput(f"{folder} holds the masters that grading relies on. Choose another folder.")
+        raise BadInput(
+            _(t"{folder} holds the masters that grading relies on. Choose another folder.")
+        )
     missing = [
         lesson for lesson in current_course().lessons if not (folder / lesson.path.name).exists()
     ]
@@ -71,7 +77,7 @@ def reset(folder: Path, lesson: Lesson) -> Path:
     """Replace a lesson with a fresh copy. Gives the old copy."""
     path = folder / lesson.path.name
     if not path.is_file():
-        raise BadInput(f"{path} does not exist. `memorylab start` copies missing lessons.")
+        raise BadInput(_(t"{path} does not exist. `memorylab start` copies missing lessons."))
     kept = _keep_copy(path)
     write_whole(path, notebook_text(lesson.master))
     progress_path(folder, lesson).unlink(missing_ok=True)

@@ -5,6 +5,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
+from contextvars import ContextVar
 from datetime import date
 from itertools import accumulate, pairwise
 from pathlib import Path
@@ -18,6 +19,9 @@ from memorylab.layers.passages import Passage, spoken_pieces
 from memorylab.layers.turns import readable_turn
 from memorylab.messages import Message
 from memorylab.word_vectors import Vector
+
+# For replaying a past through a memory whose `add` takes no date.
+DEFAULT_DAY: ContextVar[date | None] = ContextVar("default_day", default=None)
 
 # The statements that take a file from each version to the next.
 _UPGRADES = (
@@ -62,7 +66,7 @@ class Journal:
             self.identity: str = database.execute("SELECT identity FROM state").fetchone()[0]
 
     def write_turn(self, turn: list[Message], when: date | None = None) -> None:
-        day = (when or date.today()).isoformat()[:10]
+        day = (when or DEFAULT_DAY.get() or date.today()).isoformat()[:10]
         row = self._embedded(turn, spoken_pieces(turn)) | {"day": day}
         with self._transaction() as database:
             database.execute(

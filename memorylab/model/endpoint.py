@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 import httpx2
 
+from autograder.language import _
 from memorylab.model.practice import complete
 from memorylab.model.refusals import Refusal, check_request
 from memorylab.model.setting import RealModel
@@ -25,7 +26,7 @@ def metered() -> Iterator[list[int]]:
 
 def respond(request: httpx2.Request, window: int, real: RealModel | None) -> httpx2.Response:
     if not request.url.path.endswith("/chat/completions"):
-        return Refusal("The course's client serves chat.completions only.", None).response(404)
+        return Refusal(_("The course's client serves chat.completions only."), None).response(404)
     body = json.loads(request.content)
     try:
         # A real server may add keys of its own to its replies, and take them back.

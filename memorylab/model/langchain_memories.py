@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from importlib.util import find_spec
 from typing import TYPE_CHECKING, Any
 
+from autograder.language import _
 from memorylab.default_model import MODEL
 from memorylab.errors import Unavailable
 from memorylab.installing import how_to_add
@@ -28,7 +29,8 @@ INSTRUCTIONS = (
 def langchain_memories(client: "OpenAI", system_prompt: str, max_tokens: int) -> dict[str, Memory]:
     """The two classic summary classes and their two successors, by name."""
     if not all(map(find_spec, ("langchain", "langchain_classic", "langchain_openai"))):
-        raise Unavailable(f"This comparison needs the `langchain` extra. {how_to_add('langchain')}")
+        advice = how_to_add("langchain")
+        raise Unavailable(_(t"This comparison needs the `langchain` extra. {advice}"))
     from langchain.agents.middleware import SummarizationMiddleware
     from langchain_classic.memory import ConversationSummaryBufferMemory, ConversationSummaryMemory
     from langchain_core.messages import trim_messages

@@ -7,6 +7,7 @@ from contextlib import suppress
 import click
 
 from autograder.environment import find_program
+from autograder.language import _
 from memorylab.errors import BadInput, Unavailable
 from memorylab.installing import how_to_add
 from memorylab.model.setting import LOCAL_HOST, LOCAL_MODEL, LOCAL_PORT, SETTING
@@ -16,25 +17,27 @@ def server_command(port: int) -> list[str]:
     """The command that serves the model, from this environment or else from the PATH."""
     program = find_program("transformers")
     if program is None:
-        raise Unavailable(f"The local model needs the `local` extra. {how_to_add('local')}")
+        advice = how_to_add("local")
+        raise Unavailable(_(t"The local model needs the `local` extra. {advice}"))
     return [program, "serve", LOCAL_MODEL, "--host", LOCAL_HOST, "--port", str(port)]
 
 
-@click.command()
-@click.option("--port", type=click.IntRange(1, 65535), default=LOCAL_PORT, show_default=True)
 def serve(port: int) -> None:
-    """Serve a small real model on this machine, until Ctrl+C. It needs no key."""
+    """Serve a small real model on this machine, until Ctrl+C."""
     try:
         socket.create_server((LOCAL_HOST, port)).close()
     except OSError as error:
         raise BadInput(
-            f"Port {port} cannot be used: is the model already running? "
-            "If not, choose another with --port."
+            _(
+                t"Port {port} cannot be used: is the model already running? "
+                t"If not, choose another with --port."
+            )
         ) from error
     command = server_command(port)
     value = "local" if port == LOCAL_PORT else f"{LOCAL_MODEL}@http://{LOCAL_HOST}:{port}/v1"
-    click.echo(f"Starting {LOCAL_MODEL}. The first start downloads 270 MB.")
-    click.echo(f"To use it, run this in a lesson before `connect()`:\n\n  %env {SETTING}={value}\n")
+    click.echo(_(t"Starting {LOCAL_MODEL}. The first start downloads 270 MB."))
+    click.echo(_("To use it, run this in a lesson before `connect()`:"))
+    click.echo(f"\n  %env {SETTING}={value}\n")
     with suppress(KeyboardInterrupt):
         if subprocess.run(command, check=False).returncode > 0:
-            raise Unavailable("The model server stopped. Its last lines, above, give the cause.")
+            raise Unavailable(_("The model server stopped. Its last lines, above, give the cause."))

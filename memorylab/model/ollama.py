@@ -6,6 +6,7 @@ from typing import Any
 
 import openai
 
+from autograder.language import _
 from memorylab.model.refusals import Refusal, output_cap
 from memorylab.model.setting import RealModel
 from memorylab.tokens import count_tokens, text_tokens
@@ -23,10 +24,13 @@ def check_fits(client: openai.OpenAI, model: RealModel, body: dict[str, Any]) ->
         tokens += text_tokens(json.dumps(tools), COUNTED_AS)
     needed = math.ceil(tokens * MARGIN) + (output_cap(body) or 0)
     if needed > (context := _context_length(client, model)):
+        name = model.name
         raise Refusal(
-            f"Ollama runs {model.name} with a context of {context:,} tokens, and this request may "
-            f"need {needed:,}. Ollama would drop its oldest messages without telling you. "
-            "Send less, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH.",
+            _(
+                t"Ollama runs {name} with a context of {context:,} tokens, and this request may "
+                t"need {needed:,}. Ollama would drop its oldest messages without telling you. "
+                t"Send less, or start Ollama with a larger OLLAMA_CONTEXT_LENGTH."
+            ),
             code="context_length_exceeded",
         )
 

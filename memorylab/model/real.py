@@ -6,6 +6,7 @@ from typing import Any
 import httpx2
 import openai
 
+from autograder.language import _
 from memorylab.errors import Unavailable
 from memorylab.model import ollama
 from memorylab.model.reasoning import reasoning_of
@@ -19,6 +20,7 @@ PLAIN_HEADERS = {"host", "accept", "content-type", "content-length", "user-agent
 
 def relay(body: dict[str, Any], model: RealModel) -> httpx2.Response:
     """The server's response. Faults that only the learner can mend become one sentence."""
+    url, how_to_start = model.url, model.how_to_start
     try:
         with _client(model) as client:
             if model.is_ollama:
@@ -27,9 +29,9 @@ def relay(body: dict[str, Any], model: RealModel) -> httpx2.Response:
     except Refusal as refusal:
         return refusal.response()
     except openai.APITimeoutError:
-        raise Unavailable(f"{model.url} did not answer in time. {model.how_to_start}") from None
+        raise Unavailable(_(t"{url} did not answer in time. {how_to_start}")) from None
     except openai.APIConnectionError:
-        raise Unavailable(f"Cannot reach {model.url}. {model.how_to_start}") from None
+        raise Unavailable(_(t"Cannot reach {url}. {how_to_start}")) from None
     except openai.APIStatusError as error:
         if advice := _advice(error, model):
             raise Unavailable(advice) from None
@@ -44,7 +46,8 @@ def _send(client: openai.OpenAI, model: RealModel, body: dict[str, Any]) -> dict
         sent["max_tokens" if model.is_ollama else "max_completion_tokens"] = cap
     completion = client.post("/chat/completions", body=sent, cast_to=object)
     if not isinstance(completion, dict) or not completion.get("choices"):
-        raise Unavailable(f"{model.url} is not a Chat Completions server. Check {SETTING}.")
+        url = model.url
+        raise Unavailable(_(t"{url} is not a Chat Completions server. Check {SETTING}."))
     spend_on(model).record(completion.get("usage") or {})
     return completion
 
@@ -67,18 +70,20 @@ def _client(model: RealModel) -> openai.OpenAI:
 
 def _advice(error: openai.APIStatusError, model: RealModel) -> str | None:
     """What to do about a fault of the account or server; None for a fault of the request."""
-    free = f"or unset {SETTING} to use the practice model."
-    if error.status_code == 401:
-        return f"{model.url} refused the key. Put a valid one in {model.key_variable}, {free}"
-    if error.status_code in (403, 404):
-        return (
-            f"{model.url} does not offer you the model {model.name}. Check its name in {SETTING}, "
-            f"and that the address is the API's own, which usually ends in /v1."
+    url, name, variable, status = model.url, model.name, model.key_variable, error.status_code
+    if status in (403, 404):
+        return _(
+            t"{url} does not offer you the model {name}. Check its name in {SETTING}, "
+            t"and that the address is the API's own, which usually ends in /v1."
         )
-    if error.status_code == 402 or error.code == "insufficient_quota":
-        return f"Your account at {model.url} has no credit left. Add some, {free}"
-    if error.status_code == 429:
-        return f"You have reached the rate limit of {model.url}. Wait a minute and retry, {free}"
-    if error.status_code >= 500:
-        return f"{model.url} failed with status {error.status_code}. Try again shortly, {free}"
-    return None
+    if status == 401:
+        advice = _(t"{url} refused the key. Put a valid one in {variable}.")
+    elif status == 402 or error.code == "insufficient_quota":
+        advice = _(t"Your account at {url} has no credit left. Add some.")
+    elif status == 429:
+        advice = _(t"You have reached the rate limit of {url}. Wait a minute and retry.")
+    elif status >= 500:
+        advice = _(t"{url} failed with status {status}. Try again shortly.")
+    else:
+        return None
+    return _(t"{advice} Or unset {SETTING} to use the practice model.")

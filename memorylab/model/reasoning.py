@@ -7,6 +7,7 @@ from typing import Any
 
 import openai
 
+from autograder.language import _
 from memorylab.errors import Unavailable
 from memorylab.model.refusals import output_cap
 from memorylab.model.setting import SETTING, RealModel
@@ -38,9 +39,12 @@ class Reasoning:
         completion = self._with_least_effort(roomy, send)
         self.needs_room = True
         if any(map(_is_cut_and_empty, completion["choices"])):
+            name, tokens = self.name, cap + REASONING_ROOM
             raise Unavailable(
-                f"{self.name} reasoned for {cap + REASONING_ROOM:,} tokens and wrote no reply. "
-                f"Choose a model that reasons less in {SETTING}."
+                _(
+                    t"{name} reasoned for {tokens:,} tokens and wrote no reply. "
+                    t"Choose a model that reasons less in {SETTING}."
+                )
             )
         for choice in completion["choices"]:
             text = choice["message"].get("content") or ""

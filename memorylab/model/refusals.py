@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 import httpx2
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
+from autograder.language import _
 from memorylab.messages import Message
 from memorylab.tokens import TextTooLong, count_tokens
 
@@ -98,7 +99,7 @@ def check_request(body: dict[str, Any], window: int, *, allow_unknown_keys: bool
     except TextTooLong as error:
         raise Refusal(str(error), code="context_length_exceeded") from None
     if body.get("stream"):
-        raise Refusal("The course's client does not stream. Leave out `stream`.", "stream")
+        raise Refusal(_("The course's client does not stream. Leave out `stream`."), "stream")
 
 
 def _check_shape(body: dict[str, Any], allow_unknown_keys: bool) -> None:
@@ -112,12 +113,13 @@ def _check_shape(body: dict[str, Any], allow_unknown_keys: bool) -> None:
         if len(inside) > 2:
             param += f".{inside[2]}"
         if len(inside) == 3 and problem["type"] == "extra_forbidden":
-            raise Refusal(f"Unknown parameter: '{param}'.", param, "unknown_parameter") from None
-        raise Refusal(f"Invalid '{param}': {problem['msg']}.", param, "invalid_value") from None
+            raise Refusal(_(t"Unknown parameter: '{param}'."), param, "unknown_parameter") from None
+        cause = problem["msg"]
+        raise Refusal(_(t"Invalid '{param}': {cause}."), param, "invalid_value") from None
     for index, message in enumerate(body["messages"]):
         if message.get("content") is None and not message.get("tool_calls"):
             param = f"messages[{index}].content"
-            raise Refusal(f"Invalid '{param}': only a tool call may have no content.", param)
+            raise Refusal(_(t"Invalid '{param}': only a tool call may have no content."), param)
 
 
 def _check_tool_order(messages: list[Message]) -> None:
@@ -130,23 +132,35 @@ def _check_tool_order(messages: list[Message]) -> None:
         elif message["tool_call_id"] in waiting:
             waiting.remove(message["tool_call_id"])
         else:
+            call_id = message["tool_call_id"]
             raise Refusal(
-                f"messages[{index}] has role 'tool', but does not follow an assistant message "
-                f"whose 'tool_calls' include '{message['tool_call_id']}'.",
+                _(
+                    t"messages[{index}] has role 'tool', but does not follow an assistant message "
+                    t"whose 'tool_calls' include '{call_id}'."
+                ),
                 f"messages[{index}].role",
             )
     if waiting:
+        calls = ", ".join(waiting)
         raise Refusal(
-            "An assistant message with 'tool_calls' needs a tool message for each call directly "
-            f"after it. These calls have none: {', '.join(waiting)}."
+            _(
+                t"An assistant message with 'tool_calls' needs a tool message for each call directly "
+                t"after it. These calls have none: {calls}."
+            )
         )
 
 
 def _check_size(prompt_tokens: int, cap: int | None, context_window: int) -> None:
     if prompt_tokens + (cap or 0) > context_window:
-        reply = f" and {cap} more are kept for the reply" if cap else ""
-        raise Refusal(
-            f"This model's maximum context length is {context_window} tokens, "
-            f"but the messages take {prompt_tokens}{reply}.",
-            code="context_length_exceeded",
+        message = (
+            _(
+                t"This model's maximum context length is {context_window} tokens, "
+                t"but the messages take {prompt_tokens} and {cap} more are kept for the reply."
+            )
+            if cap
+            else _(
+                t"This model's maximum context length is {context_window} tokens, "
+                t"but the messages take {prompt_tokens}."
+            )
         )
+        raise Refusal(message, code="context_length_exceeded")

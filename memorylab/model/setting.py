@@ -1,9 +1,10 @@
 """The one setting that switches the lessons from the practice model to a real one."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
+from autograder.language import _
 from memorylab.errors import BadInput, Unavailable
 
 SETTING = "MEMORYLAB_MODEL"
@@ -19,7 +20,12 @@ class RealModel:
     name: str
     url: str
     key_variable: str = "MEMORYLAB_API_KEY"  # so an OpenAI key never reaches another server
-    how_to_start: str = f"Check that the server is running, and its address in {SETTING}."
+    how_to_start: str = field(
+        default_factory=lambda: _(
+            t"Check that the server is running, and its address in {SETTING}."
+        ),
+        compare=False,
+    )
     is_ollama: bool = False
 
     @property
@@ -38,15 +44,16 @@ def chosen_model() -> RealModel | None:
         return None
     model = _parse(value)
     if model.url == OPENAI_URL and not model.key:
-        raise Unavailable(f"{SETTING} names an OpenAI model: set OPENAI_API_KEY to your key.")
+        raise Unavailable(_(t"{SETTING} names an OpenAI model: set OPENAI_API_KEY to your key."))
     if not (model.key.isascii() and model.key.isprintable()):
-        raise BadInput(f"{model.key_variable} holds a character that no key has: copy it again.")
+        variable = model.key_variable
+        raise BadInput(_(t"{variable} holds a character that no key has: copy it again."))
     return model
 
 
 def _parse(value: str) -> RealModel:
     if value == "local":
-        start = "Run `memorylab serve-model` in a terminal, and leave it running."
+        start = _("Run `memorylab serve-model` in a terminal, and leave it running.")
         return RealModel(LOCAL_MODEL, f"http://{LOCAL_HOST}:{LOCAL_PORT}/v1", how_to_start=start)
     name, at, url = value.partition("@")
     if name and _is_address(url):
@@ -54,21 +61,23 @@ def _parse(value: str) -> RealModel:
         if url == OPENAI_URL:
             return _openai(name)
         return RealModel(name, url, is_ollama=urlsplit(url).port == OLLAMA_PORT)
-    provider, _, name = value.partition(":")
+    provider, _colon, name = value.partition(":")
     if name and not at and provider == "openai":
         return _openai(name)
     if name and not at and provider == "ollama":
-        start = f"Start Ollama, and fetch the model with `ollama pull {name}`."
+        start = _(t"Start Ollama, and fetch the model with `ollama pull {name}`.")
         return RealModel(name, OLLAMA_URL, how_to_start=start, is_ollama=True)
     # The value is not repeated, in case it is a key that was pasted in the wrong place.
     raise BadInput(
-        f"{SETTING} must be practice, local, openai:MODEL, ollama:MODEL "
-        "or MODEL@http://HOST:PORT/v1."
+        _(
+            t"{SETTING} must be practice, local, openai:MODEL, ollama:MODEL "
+            t"or MODEL@http://HOST:PORT/v1."
+        )
     )
 
 
 def _openai(name: str) -> RealModel:
-    return RealModel(name, OPENAI_URL, "OPENAI_API_KEY", "Check your internet connection.")
+    return RealModel(name, OPENAI_URL, "OPENAI_API_KEY", _("Check your internet connection."))
 
 
 def _is_address(url: str) -> bool:

@@ -8,8 +8,9 @@ from typing import Any
 from IPython.core.getipython import get_ipython
 from IPython.display import DisplayHandle
 
+from autograder.language import _, ngettext
 from memorylab.model.setting import RealModel
-from memorylab.prices import PRICES
+from memorylab.prices import PRICES, dollars
 
 
 @dataclass
@@ -32,9 +33,13 @@ class Spend:
         self._show()
 
     def __str__(self) -> str:
-        calls = "1 call" if self.calls == 1 else f"{self.calls:,} calls"
-        tokens = f"{self.input:,} tokens in and {self.output:,} out"
-        return f"{self.model.name} so far: {calls}, {tokens}, {self._cost()}."
+        name, calls, read, written = self.model.name, self.calls, self.input, self.output
+        used = ngettext(
+            t"{name} so far: {calls:,} call, {read:,} tokens in and {written:,} out.",
+            t"{name} so far: {calls:,} calls, {read:,} tokens in and {written:,} out.",
+            calls,
+        )
+        return f"{used} {self._cost()}"
 
     def _cost(self) -> str:
         if price := PRICES.get(self.model.name):
@@ -44,8 +49,11 @@ class Spend:
                 + self.written * (price.cache_write or price.input)
                 + self.output * price.output
             )
-            return f"about ${cost / 1e6:.4f} at {price.label}"
-        return "on this machine" if self.model.on_this_machine else "at your provider's prices"
+            bill, prices = dollars(cost / 1e6), price.label
+            return _(t"That is about {bill} at {prices}.")
+        if self.model.on_this_machine:
+            return _("It runs on this machine.")
+        return _("You pay your provider's prices.")
 
     def _show(self) -> None:
         shell = get_ipython()

@@ -5,6 +5,7 @@ import shutil
 from pathlib import Path
 
 from autograder.environment import program_folders
+from autograder.language import N_, _
 from memorylab.errors import BadInput
 
 _PROGRAMS = {"redis": ["redis-server"], "postgres": ["postgres", "initdb"]}
@@ -12,10 +13,14 @@ NAMES = tuple(_PROGRAMS)
 TITLES = {"redis": "Redis", "postgres": "PostgreSQL"}
 
 _HOW_TO_GET = {
-    "redis": "`conda install -c conda-forge redis-server`, `sudo apt install redis-server` "
-    "or `brew install redis` (on Windows, inside WSL2)",
-    "postgres": "`conda install -c conda-forge postgresql`, `sudo apt install postgresql` "
-    "or `brew install postgresql@17`",
+    "redis": N_(
+        "Redis is not installed: get it with `conda install -c conda-forge redis-server`, "
+        "`sudo apt install redis-server` or `brew install redis` (on Windows, inside WSL2)."
+    ),
+    "postgres": N_(
+        "PostgreSQL is not installed: get it with `conda install -c conda-forge postgresql`, "
+        "`sudo apt install postgresql` or `brew install postgresql@17`."
+    ),
 }
 # Debian, Homebrew and the Windows installer all keep PostgreSQL's programs off the PATH.
 _VERSIONED_FOLDERS = {
@@ -29,7 +34,7 @@ _VERSIONED_FOLDERS = {
 def program_folder(name: str) -> Path | None:
     """The first folder that holds all of a server's programs, so that their versions agree."""
     if name not in _PROGRAMS:
-        raise BadInput(f"There is no server called {name!r}; choose {' or '.join(NAMES)}.")
+        raise BadInput(_(t"There is no server called {name!r}; choose redis or postgres."))
     for folder in _search_path():
         if all(shutil.which(program, path=folder) for program in _PROGRAMS[name]):
             return folder.absolute()
@@ -40,7 +45,7 @@ def missing(name: str) -> str | None:
     """None if the server's programs are here; otherwise a sentence saying how to get them."""
     if program_folder(name):
         return None
-    return f"{TITLES[name]} is not installed: get it with {_HOW_TO_GET[name]}."
+    return _(_HOW_TO_GET[name])
 
 
 def ready(*names: str) -> bool:

@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 
+from autograder.language import _
 from autograder.running.folders import SupervisedFolder, server_account, socket_folder
 from memorylab.errors import Unavailable
 from memorylab.servers.programs import TITLES
@@ -104,7 +105,7 @@ class Server(ABC):
 
     def disk_bytes(self) -> int:
         total = 0
-        for parent, _, names in os.walk(self.folder.path):
+        for parent, _folders, names in os.walk(self.folder.path):
             for name in names:
                 with suppress(FileNotFoundError):
                     total += Path(parent, name).stat().st_size
@@ -122,11 +123,12 @@ class Server(ABC):
             with suppress(ServerDied):
                 return self.connect()
             time.sleep(0.02)
-        cause = self.folder.log_tail() or f"no answer in {START_SECONDS} seconds"
-        advice = "Reinstall it, or put a working copy first on the PATH."
+        cause = self.folder.log_tail() or _(t"no answer in {START_SECONDS} seconds")
+        advice = _("Reinstall it, or put a working copy first on the PATH.")
         if server_account():
-            advice += " For root it runs as the user nobody, so it cannot live under /root."
-        raise Unavailable(f"{TITLES[self.name]} did not start ({cause}). {advice}")
+            advice += " " + _("For root it runs as the user nobody, so it cannot live under /root.")
+        title = TITLES[self.name]
+        raise Unavailable(_(t"{title} did not start ({cause}). {advice}"))
 
 
 def _free_port() -> int:

@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING
 
+from autograder.language import _
 from memorylab.errors import Unavailable
 from memorylab.servers.programs import NAMES, TITLES, missing, program_folder
 
@@ -63,9 +64,12 @@ def _acquire(name: str) -> tuple[Server, str]:
         return server, server.create_account()
     except (ServerDied, ServerUnresponsive) as error:
         server.stop()
+        title = TITLES[name]
         raise Unavailable(
-            f"{TITLES[name]} started but could not make an account ({error}). "
-            "The course needs Redis 6 or PostgreSQL 13, or later."
+            _(
+                t"{title} started but could not make an account ({error}). "
+                t"The course needs Redis 6 or PostgreSQL 13, or later."
+            )
         ) from error
 
 
@@ -82,7 +86,8 @@ def _start(name: str) -> Server:
 
         return PostgresServer(programs)
     except OSError as error:
-        raise Unavailable(f"{TITLES[name]} did not start ({error}).") from error
+        title = TITLES[name]
+        raise Unavailable(_(t"{title} did not start ({error}).")) from error
 
 
 def _release(monitor: ResourceMonitor) -> None:
@@ -93,12 +98,16 @@ def _release(monitor: ResourceMonitor) -> None:
     title, disk = TITLES[server.name], server.folder.path.parent
     try:
         if shutil.disk_usage(disk).free < FULL_DISK_BYTES:
-            raise Unavailable(f"{title} ran out of disk. Free some space in {disk} and try again.")
+            raise Unavailable(
+                _(t"{title} ran out of disk. Free some space in {disk} and try again.")
+            )
         with suppress(ServerUnresponsive):
             server.wipe()
             reusable = not monitor.used_much
     except ServerDied as error:
-        raise Unavailable(f"{title} stopped while in use. Try again: it will restart.") from error
+        raise Unavailable(
+            _(t"{title} stopped while in use. Try again: it will restart.")
+        ) from error
     finally:
         if reusable:
             _idle[server.name].append(server)

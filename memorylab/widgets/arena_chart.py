@@ -3,112 +3,142 @@
 import math
 from collections import Counter
 
+from autograder.language import N_, _, ngettext
 from autograder.reporting.colours import BAD, BLUE, FAINT, GRID, INK, ORANGE
 from memorylab.arena.contest import Result
-from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, Fill, Point, shorten
+from memorylab.arena.entrants import ENTRANTS, LABELS, YOURS
+from memorylab.histories import probes
+from memorylab.widgets.blocks import Text, note
+from memorylab.widgets.drawing import Drawing, Point
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.style import Fill, shorten
+from memorylab.widgets.table import Column, Table
 
-YOURS = "Yours"
-_CHART = (56, 74, 505, 240)
-_LABEL_ROW = 13
-_TABLE_TOP, _ROW, _FIRST_KIND, _MOST_KINDS = 364, 20, 300, 6
-_MARKS = "✗: a request broke the budget. !: an old fact was sent without its update."
+_LEFT, _TOP, _WIDTH, _HEIGHT = 38, 24, 250, 240
+_LABEL_ROW = 14
+_MOST_KINDS = 6
+_KINDS = {
+    "single": N_("single"),
+    "spanning": N_("spanning"),
+    "updated": N_("updated"),
+    "date": N_("date"),
+    "paraphrase": N_("paraphrase"),
+    "follow-up": N_("follow-up"),
+    probes.KIND: N_("made for you"),
+}
 
 Standings = dict[str, dict[int, Result]]  # by entrant, then by budget
 
 
-def draw_standings(standings: Standings, caption: str, budget: int, follow: str) -> str:
+def draw_standings(standings: Standings, budget: int, follow: str) -> Figure:
     results = {name: by_budget[budget] for name, by_budget in standings.items()}
+    whose = _("Write your ThreeLayerMemory, then run this cell again to enter it.")
+    if YOURS in results:
+        whose = _("The heavy line is your ThreeLayerMemory. The others are the course's code.")
+    figure = Figure(_headline(results, budget), note(whose), _chart(standings, budget, follow))
+    if ENTRANTS.keys() - results.keys():
+        figure.add(note(_("Some strategies are missing, as your class's package leaves them out.")))
+    asked = Counter(a.question.kind for a in [*results.values()][-1].answers if a.question.evidence)
+    count = asked.total()
+    figure.add(
+        _totals(results, follow),
+        note(_("✗ means that a request broke the budget.")),
+        _by_kind(results, list(asked)[:_MOST_KINDS], follow),
+        note(_("! means that an old fact was sent without its update.")),
+        note(
+            ngettext(
+                t"{count} question has an answer.", t"{count} questions have an answer.", count
+            )
+        ),
+    )
+    return figure
+
+
+def _headline(results: dict[str, Result], budget: int) -> str:
     fair = {name: result.recall() for name, result in results.items() if not result.over_budget}
     best = max(fair.values(), default=0)
-    leaders = [name for name in fair if fair[name] == best]
-    leader = " and ".join(leaders) if 0 < len(leaders) < 3 else f"{len(leaders)} strategies"
-    canvas = Canvas(f"Best in {budget:,} tokens: {leader}, at {best:.0%} recall", caption)
-    _draw_chart(canvas, standings, budget, follow)
-    return canvas.svg(_draw_table(canvas, results, follow))
+    match [_(LABELS[name]) for name in fair if fair[name] == best]:
+        case [leader]:
+            return _(t"Best in {budget:,} tokens: {leader}, at {best:.0%} recall")
+        case [leader, other]:
+            return _(t"Best in {budget:,} tokens: {leader} and {other}, at {best:.0%} recall")
+        case leaders:
+            count = len(leaders)
+            return _(t"Best in {budget:,} tokens: {count} strategies, at {best:.0%} recall")
 
 
-def _draw_chart(canvas: Canvas, standings: Standings, budget: int, follow: str) -> None:
-    left, top, width, height = _CHART
+def _chart(standings: Standings, budget: int, follow: str) -> Drawing:
+    bottom = _TOP + _HEIGHT
+    chart = Drawing(bottom + 22)
     sizes = [result.tokens for results in standings.values() for result in results.values()]
     low, high = math.log2(min(*sizes, budget)) - 0.2, math.log2(max(*sizes, budget)) + 0.2
 
     def x(tokens: float) -> float:
-        return left + width * (math.log2(tokens) - low) / (high - low)
+        return _LEFT + _WIDTH * (math.log2(tokens) - low) / (high - low)
 
-    canvas.text(left, top - 9, "recall, against the mean tokens in a request", colour=FAINT)
+    chart.text(_LEFT, _TOP - 11, _("recall, against the mean tokens in a request"), colour=FAINT)
     for share in (0, 0.25, 0.5, 0.75, 1):
-        y = top + height * (1 - share)
-        canvas.line([(left, y), (left + width, y)], colour=GRID)
-        canvas.text(left - 6, y + 4, f"{share:.0%}", size=11, colour=FAINT, anchor="end")
-    for tokens in (round(125 * 2**power) for power in range(-3, 16)):
+        y = bottom - _HEIGHT * share
+        chart.line([(_LEFT, y), (_LEFT + _WIDTH, y)], colour=GRID)
+        chart.text(_LEFT - 6, y + 4, f"{share:.0%}", colour=FAINT, anchor="end")
+    for tokens in (round(125 * 2**power) for power in range(-3, 16, 1 + (high - low > 6))):
         if low < math.log2(tokens) < high:
-            canvas.text(
-                x(tokens), top + height + 15, f"{tokens:,}", size=11, colour=FAINT, anchor="middle"
-            )
-    canvas.line([(x(budget), top), (x(budget), top + height)], colour=BAD, dashes="6 4")
-    canvas.text(x(budget) + 4, top + height - 5, "budget", colour=BAD, bold=True)
+            chart.text(x(tokens), bottom + 16, f"{tokens:,}", colour=FAINT, anchor="middle")
+    chart.line([(x(budget), _TOP), (x(budget), bottom)], colour=BAD, dashes="6 4")
+    chart.text(x(budget) + 4, bottom - 5, _("budget"), colour=BAD, bold=True)
 
     ends = {}
     styles = {YOURS: (ORANGE, "", 5.0), follow: (BLUE, "7 3", 2.5)}
     for name in [*(name for name in standings if name not in styles), *styles]:
-        points = [
-            (x(r.tokens), top + height * (1 - r.recall())) for r in standings.get(name, {}).values()
-        ]
+        results = standings.get(name, {}).values()
+        points = [(x(result.tokens), bottom - _HEIGHT * result.recall()) for result in results]
         colour, dashes, thickness = styles.get(name, (FAINT, "1 3", 1))
-        canvas.line(points, colour=colour, dashes=dashes, width=thickness)
+        chart.line(points, colour=colour, dashes=dashes, width=thickness)
         for point in points:
-            canvas.dot(*point, colour=colour, radius=4 if name in styles else 2)
+            chart.dot(*point, colour=colour, radius=4 if name in styles else 2)
         if points:
             ends[name] = points[-1]
-    _label_lines(canvas, ends, {name: colour for name, (colour, *_) in styles.items()})
+    _label_lines(chart, ends, {name: style[0] for name, style in styles.items()})
+    return chart
 
 
-def _label_lines(canvas: Canvas, ends: dict[str, Point], colours: dict[str, str]) -> None:
+def _label_lines(chart: Drawing, ends: dict[str, Point], colours: dict[str, str]) -> None:
     """The names in a column beside the chart, where no line crosses them, each tied to its end."""
-    left, top, width, height = _CHART
-    level = 0.0
+    level, right = 0.0, _LEFT + _WIDTH
     for rank, (name, (x, y)) in enumerate(sorted(ends.items(), key=lambda end: end[1][1])):
-        lowest = top + height - _LABEL_ROW * (len(ends) - 1 - rank)
+        lowest = _TOP + _HEIGHT - _LABEL_ROW * (len(ends) - 1 - rank)
         level = min(max(y, level + _LABEL_ROW), lowest)
-        colour = colours.get(name, FAINT)
-        tie = [(x + 5, y), (left + width, y), (left + width + 20, level)]
-        canvas.line(tie, colour=colour, width=0.4)
-        canvas.text(
-            left + width + 24, level + 4, name, size=11, colour=colour, bold=name in colours
-        )
+        colour, label = colours.get(name, FAINT), shorten(_(LABELS[name]), 20)
+        chart.line([(x + 3, y), (right, y), (right + 12, level)], colour=colour, width=0.4)
+        chart.text(right + 15, level + 4, label, colour=colour, bold=name in colours)
 
 
-def _draw_table(canvas: Canvas, results: dict[str, Result], follow: str) -> float:
-    asked = Counter(a.question.kind for a in results[follow].answers if a.question.evidence)
-    kinds = dict(zip(list(asked)[:_MOST_KINDS], range(_FIRST_KIND + 40, WIDTH, 66), strict=False))
-    for heading, x in {"tokens": 190, "recall": 290, **kinds}.items():
-        canvas.text(
-            x,
-            _TABLE_TOP,
-            shorten(heading, 12),
-            size=11,
-            colour=FAINT,
-            anchor="end" if x < _FIRST_KIND else "middle",
-        )
-    y = _TABLE_TOP
+def _totals(results: dict[str, Result], follow: str) -> Table:
+    rows = []
     for name, result in results.items():
-        y += _ROW
-        bold = name in (follow, YOURS)
+        bold, recall = name in (follow, YOURS), result.recall()
         mark, ink = ("✗ ", BAD) if result.over_budget else ("", INK)
-        canvas.text(MARGIN, y, name, bold=bold)
-        canvas.text(190, y, f"{mark}{result.tokens:,.0f}", colour=ink, anchor="end", bold=bold)
-        canvas.boxes(
-            [(200, y - 11, 52 * result.recall(), 13)], Fill(ORANGE if name == YOURS else BLUE)
+        rows.append(
+            [
+                Text(_(LABELS[name]), bold=bold),
+                Text(f"{mark}{result.tokens:,.0f}", ink, bold=bold),
+                Text(f"{recall:.0%}", bold=bold),
+                Text(bars=[(recall, Fill(ORANGE if name == YOURS else BLUE))]),
+            ]
         )
-        canvas.text(290, y, f"{result.recall():.0%}", anchor="end", bold=bold)
-        for kind, x in kinds.items():
+    figures = [Column(_("tokens"), "end"), Column(_("recall"), "end")]
+    return Table([Column(_("strategy")), *figures, Column(rest=1)], rows)
+
+
+def _by_kind(results: dict[str, Result], kinds: list[str], follow: str) -> Table:
+    rows = []
+    for name, result in results.items():
+        bold = name in (follow, YOURS)
+        rows.append([Text(_(LABELS[name]), bold=bold)])
+        for kind in kinds:
             misled = any(a.misleads for a in result.answers if a.question.kind == kind)
-            canvas.boxes(
-                [(x - 31, y - 13, 62, _ROW - 2)], Fill(BLUE), opacity=0.45 * result.recall(kind)
-            )
-            canvas.text(
-                x, y, f"{result.recall(kind):.0%}{' !' * misled}", anchor="middle", bold=bold
-            )
-    note = f"{asked.total()} questions with an answer. {_MARKS}"
-    canvas.text(MARGIN, y + 22, note, size=11, colour=FAINT)
-    return y + 32
+            recall = result.recall(kind)
+            shade = BLUE, 0.45 * recall
+            rows[-1].append(Text(f"{recall:.0%}{' !' * misled}", bold=bold, shade=shade))
+    headings = [_(_KINDS[kind]) if kind in _KINDS else shorten(kind, 12) for kind in kinds]
+    return Table([Column(_("recall by kind")), *(Column(h, "middle") for h in headings)], rows)

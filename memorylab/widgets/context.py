@@ -6,14 +6,18 @@ from functools import lru_cache
 from itertools import groupby
 from typing import Any
 
-from autograder.reporting.colours import BAD, FAINT, GOOD
+from autograder.language import _, ngettext
+from autograder.reporting.colours import BAD, GOOD
 from memorylab.messages import Message, Turn, text_of
 from memorylab.shop.conversations import Conversation, Fact
 from memorylab.tokens import REPLY_PRIMER, message_tokens
 from memorylab.trace import Request, record
-from memorylab.widgets.canvas import MARGIN, PARTS, WIDTH, Canvas
+from memorylab.widgets.answers import yours_or_ours
+from memorylab.widgets.blocks import Flow, Text, heading, legend
+from memorylab.widgets.figure import Figure
 from memorylab.widgets.plot import Plot
-from memorylab.widgets.transcript import ROW_HEIGHT, Row, draw_rows, message_row, part_of
+from memorylab.widgets.style import PART_LABELS, PARTS
+from memorylab.widgets.transcript import Row, message_row, part_of, table_of
 
 _MOST_ROWS = 12
 
@@ -47,59 +51,73 @@ class XRay:
             stack[part] += size * times
         return stack
 
-    def draw(
-        self, turn: int, limit: int | None, facts: Sequence[Fact] = (), caption: str = ""
-    ) -> str:
+    def draw(self, turn: int, limit: int | None) -> str:
+        return self.figure(turn, limit).svg()
+
+    def figure(self, turn: int, limit: int | None, facts: Sequence[Fact] = ()) -> Figure:
         sizes = [stack.total() for stack in self._stacks]
         size = sizes[turn - 1]
-        headline = f"Turn {turn} sends {size:,} {self._unit}"
-        if limit is not None:
-            headline += (
-                f": {size - limit:,} over the limit" if size > limit else ": within the limit"
-            )
-        canvas = Canvas(headline, caption)
-        top = max([*sizes, limit or 0])
-        plot = Plot(canvas, (56, 68, 648, 140), len(sizes), top, f"{self._unit} in each request")
+        in_tokens = self._unit == "tokens"
+        title = _("tokens in each request") if in_tokens else _("messages in each request")
+        plot = Plot(len(sizes), max([*sizes, limit or 0]), title)
         used = {p: fill for p, fill in PARTS.items() if any(p in stack for stack in self._stacks)}
         plot.stacks(self._stacks, used)
         if limit is not None:
-            plot.limit(limit, f"limit {limit:,}")
-        canvas.outline(plot.bar(turn, 0, size), width=2)
-        canvas.text(plot.x(turn), plot.y(size) - 4, "▼", anchor="middle")
-        canvas.legend(244, used, x=56)
+            plot.limit(limit)
+        plot.outline(plot.bar(turn, 0, size), width=2)
+        plot.text(plot.x(turn), plot.y(size) - 4, "▼", anchor="middle")
+        figure = Figure(
+            self._headline(turn, size, limit),
+            plot,
+            legend(*((_(PART_LABELS[part]), fill) for part, fill in used.items())),
+            heading(_(t"Inside request {turn}")),
+            table_of(self._rows(turn), _MOST_ROWS),
+        )
+        if facts:
+            figure.add(self._facts(turn, facts))
+        return figure
 
-        canvas.text(MARGIN, 272, f"Inside request {turn}", bold=True, size=13)
-        canvas.text(WIDTH - MARGIN, 272, "tokens", colour=FAINT, anchor="end")
-        bottom = draw_rows(canvas, 278, self._rows(turn), _MOST_ROWS)
-        if facts:  # live: a steady height keeps the page still while a slider moves
-            bottom = 278 + _MOST_ROWS * ROW_HEIGHT + 22
-            self._draw_facts(canvas, bottom - 2, turn, facts)
-        return canvas.svg(bottom + 10)
+    def _headline(self, turn: int, size: int, limit: int | None) -> str:
+        if self._unit == "tokens":
+            sent = ngettext(
+                t"Turn {turn} sends {size:,} token.", t"Turn {turn} sends {size:,} tokens.", size
+            )
+        else:
+            sent = ngettext(
+                t"Turn {turn} sends {size:,} message.",
+                t"Turn {turn} sends {size:,} messages.",
+                size,
+            )
+        if limit is None:
+            return sent
+        if (excess := size - limit) > 0:
+            return _(t"{sent} That is {excess:,} over the limit.")
+        return _(t"{sent} That is within the limit.")
 
     def _rows(self, turn: int) -> list[Row]:
         request = self._requests[turn - 1]
-        rows = [message_row(m, p) for m, (p, _) in zip(request, self._parts(request), strict=True)]
+        parts = [part for part, _size in self._parts(request)]
+        rows = [*map(message_row, request, parts, strict=True)]
         sent = {_key(message) for message in request}
         earlier = enumerate(self._turns[: turn - 1], 1)
         dropped = []
         for is_gone, group in groupby(earlier, key=lambda pair: _key(pair[1][0]) not in sent):
             if is_gone:
                 numbers, gone = zip(*group, strict=True)
-                who = f"turns {numbers[0]}–{numbers[-1]}" if numbers[1:] else f"turn {numbers[0]}"
+                first, last = numbers[0], numbers[-1]
+                who = _(t"turns {first}–{last}") if first < last else _(t"turn {first}")
                 tokens = sum(message_tokens(message) for old in gone for message in old)
                 dropped.append(Row(None, who, " / ".join(text_of(t[0]) for t in gone[:4]), tokens))
         return rows[:1] + dropped + rows[1:]
 
-    def _draw_facts(self, canvas: Canvas, y: float, turn: int, facts: Sequence[Fact]) -> None:
+    def _facts(self, turn: int, facts: Sequence[Fact]) -> Flow:
         sent = "\n".join(map(text_of, self._requests[turn - 1]))
-        canvas.text(MARGIN, y, "Still knows", bold=True)
-        x = MARGIN + 88.0
+        marks = [Text(_("Still knows"), bold=True)]
         for fact in facts:
             if fact.turn <= turn:
                 mark, colour = ("✓", GOOD) if fact.value in sent else ("✗", BAD)
-                canvas.text(x, y, mark, colour=colour, bold=True, size=14)
-                canvas.text(x + 14, y, fact.label)
-                x += 32 + 6.6 * len(fact.label)
+                marks.append(Text(f"{mark} {fact.label}", shade=(colour, 0.25), data=True))
+        return Flow(marks, gap=5)
 
 
 def _key(message: Message) -> tuple[str, str]:
@@ -120,19 +138,18 @@ def x_ray(
     With `using`, the memory is `using(memory, chat.system_prompt, **settings)` instead.
     """
     # Not at the top: checks draw X-rays too, and need no widgets.
-    from memorylab.widgets.controls import Live, slider, yours_or_ours
+    from memorylab.widgets.controls import Live, slider
 
-    @lru_cache(maxsize=8)
-    def measure(**values: Any) -> tuple[XRay, str]:
+    @lru_cache(maxsize=1)
+    def measure(**values: Any) -> XRay:
         def attempt(answer: Any) -> XRay:
             make, first = (using, [answer]) if using else (answer, [])
             return XRay(chat.turns, record(make(*first, chat.system_prompt, **values), chat.turns))
 
         return yours_or_ours(memory, attempt)
 
-    def draw(turn: int, limit: int | None, **values: Any) -> str:
-        measured, caption = measure(**values)
-        return measured.draw(turn, limit, chat.facts, caption)
+    def draw(turn: int, limit: int | None, **values: Any) -> Figure:
+        return measure(**values).figure(turn, limit, chat.facts)
 
     last = len(chat.turns)
-    return Live(draw, turn=slider("Turn", min(turn, last), 1, last), **settings, limit=limit)
+    return Live(draw, turn=slider(_("Turn"), min(turn, last), 1, last), **settings, limit=limit)

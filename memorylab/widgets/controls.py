@@ -1,104 +1,122 @@
 """Turns a drawing function into a live widget."""
 
 from collections.abc import Callable
-from html import escape
 from typing import Any
+from weakref import WeakSet
 
 import ipywidgets
+from IPython.core.getipython import get_ipython
+from IPython.display import display
 
-import memorylab
-from memorylab.widgets.canvas import HIDE_STILL
+from autograder.language import _
+from memorylab.widgets.answers import Credits
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.picture import Picture, framed, notice
 
-_OURS = "Running the course's"
-_INVITATION = " Write yours, then run this cell again."
+LONGEST_TEXT = 2000
 _WHOLE_LABEL = {"description_width": "initial"}
-# ipywidgets paints a black arrow, which the dark theme hides. The browser's own follows the text.
-_MENU_ARROW = (
-    "<style>.memorylab-live .widget-dropdown>select{appearance:auto;background-image:none}</style>"
-)
+
+
+def _sized(label: str, width: str) -> dict[str, Any]:
+    layout = {"width": width, "max_width": "calc(100% - 4px)"}
+    return {"description": label, "style": _WHOLE_LABEL, "layout": layout}
 
 
 def slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywidgets.IntSlider:
-    return ipywidgets.IntSlider(
-        value, low, high, step, description=label, style=_WHOLE_LABEL, layout={"width": "340px"}
-    )
+    return ipywidgets.IntSlider(value, low, high, step, **_sized(label, "340px"))
+
+
+def fraction_slider(label: str, high: float, step: float) -> ipywidgets.FloatSlider:
+    return ipywidgets.FloatSlider(0, min=0, max=high, step=step, **_sized(label, "340px"))
 
 
 def choice(label: str, options: list[Any]) -> ipywidgets.Dropdown:
-    return ipywidgets.Dropdown(options=options, description=label, style=_WHOLE_LABEL)
+    """Each option is a value, or a pair of a label and a value."""
+    return ipywidgets.Dropdown(options=options, **_sized(label, "auto"))
 
 
-def text_box(label: str, text: str, rows: int = 2) -> ipywidgets.Textarea:
-    return ipywidgets.Textarea(
-        text,
-        description=label,
-        rows=rows,
-        style={"description_width": "80px"},
-        layout={"width": "700px"},
-    )
+def tick_box(label: str) -> ipywidgets.Checkbox:
+    return ipywidgets.Checkbox(indent=False, **_sized(label, "auto"))
+
+
+def text_box(label: str, text: str = "", rows: int = 2, example: str = "") -> ipywidgets.Textarea:
+    return ipywidgets.Textarea(text, rows=rows, placeholder=example, **_sized(label, "100%"))
+
+
+def typed(text: str) -> str:
+    """What a text box holds, cut to a length that is quick to draw."""
+    return text.strip()[:LONGEST_TEXT]
 
 
 class Live(ipywidgets.VBox):
-    """Calls `draw(**settings)` for an SVG, and again whenever a setting that is a widget moves."""
+    """Calls `draw(**settings)`, and again whenever a setting that is a widget moves."""
 
-    def __init__(self, draw: Callable[..., str], **settings: Any) -> None:
-        self._draw, self.settings = draw, settings
-        self.picture = ipywidgets.HTML()
-        self.svg = ""
+    def __init__(self, draw: Callable[..., Figure], **settings: Any) -> None:
+        self._draw, self.settings, self._credits = draw, settings, Credits()
+        self.picture, self._out_of_date = ipywidgets.HTML(), ipywidgets.HTML()
         controls = [
             *dict.fromkeys(s for s in settings.values() if isinstance(s, ipywidgets.Widget))
         ]
-        row = ipywidgets.HBox(controls, layout={"flex_flow": "row wrap", "max_width": "720px"})
-        super().__init__([row, self.picture])
+        self.controls = ipywidgets.HBox(controls, layout={"flex_flow": "row wrap"})
+        self.controls.add_class("memorylab-controls")
+        super().__init__(
+            [self.controls, self._out_of_date, self.picture], layout={"max_width": "724px"}
+        )
         self.add_class("memorylab-live")
         for control in controls:
-            control.observe(lambda _: self.redraw(), names="value")
+            control.observe(lambda change: self.redraw(), names="value")
         self.redraw()
+        _shown.add(self)
+
+    @property
+    def svg(self) -> str:
+        return self._drawn.svg
 
     def redraw(self) -> None:
         values = {
             name: setting.value if isinstance(setting, ipywidgets.Widget) else setting
             for name, setting in self.settings.items()
         }
-        try:
-            self.svg = self._draw(**values)
-            self.picture.value = self.svg + HIDE_STILL + _MENU_ARROW
-        except Exception as error:  # Jupyter would hide it in its log console
-            self.svg = ""
-            problem = escape(f"{type(error).__name__}: {error}")
-            self.picture.value = f"<p role='alert'>Nothing to draw. {problem}</p>"
+        self._drawn = Picture(lambda: self._draw(**values), self._credits)
+        self.picture.value = framed(_how_to_revive(), "memorylab-disconnected") + self._drawn.html
+        self.disable_if_stopped()
 
-    def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """A viewer that cannot run widgets shows the SVG instead."""
-        bundle = super()._repr_mimebundle_(**options) | {"text/plain": "A live picture"}
-        return dict(bundle, **({"image/svg+xml": self.svg} if self.svg else {}))
+    def disable_if_stopped(self) -> None:
+        if self._drawn.stopped:
+            for control in self.controls.children:
+                control.disabled = True
 
+    def say_if_out_of_date(self) -> None:
+        if names := ", ".join(self._credits.changed()):
+            sentence = _(
+                t"This picture is out of date: you ran `{names}` again after it was drawn. "
+                t"Run this cell again."
+            )
+            self._out_of_date.value = framed(notice(sentence))
 
-def yours_or_ours[Result](
-    answer: Any, attempt: Callable[[Any], Result], ours: Any = None
-) -> tuple[Result, str]:
-    """Run `attempt` on the learner's answer, or on the course's version until theirs works.
-
-    Also gives a caption that says whose it was. `ours` defaults to the kit's piece of that name.
-    """
-    name = getattr(answer, "__name__", "code")
-    ours = ours or getattr(memorylab, name, None)
-    if answer is ours or ours is None:
-        return attempt(answer), f"{_OURS} {name}." if ours else f"Running {name}."
-    try:
-        return attempt(answer), f"Running your {name}."
-    except NotImplementedError:
-        caption = f"{_OURS} {name}.{_INVITATION}"
-    except Exception as error:
-        caption = f"{_OURS} {name}, as yours led to {type(error).__name__}: {error}"
-    return attempt(ours), caption
+    def _ipython_display_(self) -> None:
+        """The widget, and a copy that is saved with the notebook and shown once the widget is gone."""
+        display(self._repr_mimebundle_() | {"text/plain": _("A live picture")}, raw=True)
+        saved = framed(_how_to_revive() + self._drawn.html, "memorylab-saved")
+        display(self._drawn.bundle(saved, has_controls=True), raw=True)
 
 
-def joint_caption(*captions: str) -> str:
-    """For a picture made by several answers: the first that is not yet the learner's, or all."""
-    return next((each for each in captions if each.startswith(_OURS)), " ".join(captions))
+def _how_to_revive() -> str:
+    return notice(
+        _(
+            "This picture is from an earlier run, and may be out of date. To use its controls, "
+            "select this cell and choose Run > Run All Above Selected Cell. Then run this cell."
+        )
+    )
 
 
-def brief_caption(*captions: str) -> str:
-    """Every one of these, shortened to share a line."""
-    return " ".join(each.removesuffix(_INVITATION) for each in captions)
+_shown: WeakSet[Live] = WeakSet()
+
+
+def _after_each_cell(result: object) -> None:
+    for widget in list(_shown):
+        widget.say_if_out_of_date()
+
+
+if shell := get_ipython():
+    shell.events.register("post_run_cell", _after_each_cell)

@@ -1,10 +1,14 @@
-"""Axes on a canvas, with the marks that the lessons' charts share."""
+"""A chart with axes, and the marks that the lessons' charts share."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
 
+from autograder.language import _
 from autograder.reporting.colours import BAD, FAINT, GRID
-from memorylab.widgets.canvas import SERIES, Box, Canvas, Fill
+from memorylab.widgets.drawing import Box, Drawing
+from memorylab.widgets.style import NARROWEST, SERIES, Fill
+
+_UPPER, _BELOW = 22, 20
 
 
 def ticks(top: float, count: int = 4) -> list[float]:
@@ -14,32 +18,34 @@ def ticks(top: float, count: int = 4) -> list[float]:
     return [step * n for n in range(math.floor(top / step + 1e-9) + 1)]
 
 
-class Plot:
+def plain(value: float) -> str:
+    return f"{value:,.9f}".rstrip("0").rstrip(".")
+
+
+class Plot(Drawing):
     """Turns 1 to `turns` across, and 0 to `top` up."""
 
     def __init__(
         self,
-        canvas: Canvas,
-        box: Box,
         turns: int,
         top: float,
         title: str,
-        label: Callable[[float], str] = "{:,g}".format,
-        across: str = "turn",
+        label: Callable[[float], str] = plain,
+        height: float = 150,
     ) -> None:
-        self.canvas, self.box = canvas, box
+        super().__init__(_UPPER + height + _BELOW)
         self.turns, self.top = max(turns, 1), (top or 1) * 1.14
-        left, upper, width, height = box
-        canvas.text(left, upper - 7, title, colour=FAINT)
-        for value in ticks(self.top):
-            canvas.line([(left, self.y(value)), (left + width, self.y(value))], colour=GRID)
-            canvas.text(
-                left - 6, self.y(value) + 4, label(value), size=11, colour=FAINT, anchor="end"
-            )
-        below = upper + height + 15
+        labels = {value: label(value) for value in ticks(self.top)}
+        left = max(46, 8 + 7 * max(map(len, labels.values())))
+        self.box = left, _UPPER, NARROWEST - left - 10, height
+        self.text(left, _UPPER - 9, title, colour=FAINT)
+        for value, text in labels.items():
+            self.level(value, colour=GRID, dashes="", width=1)
+            self.text(left - 6, self.y(value) + 4, text, colour=FAINT, anchor="end")
+        below = _UPPER + height + 16
         for turn in sorted({1, *(int(t) for t in ticks(self.turns, 5) if t >= 1)}):
-            canvas.text(self.x(turn), below, str(turn), size=11, colour=FAINT, anchor="middle")
-        canvas.text(left - 6, below, across, size=11, colour=FAINT, anchor="end")
+            self.text(self.x(turn), below, str(turn), colour=FAINT, anchor="middle")
+        self.text(left - 6, below, _("turn"), colour=FAINT, anchor="end")
 
     def x(self, turn: float) -> float:
         return self.box[0] + self.box[2] * (turn - 0.5) / self.turns
@@ -60,15 +66,17 @@ class Plot:
                 if size := stack.get(part):
                     bars.append(self.bar(index + 1, heights[index], heights[index] + size))
                     heights[index] += size
-            self.canvas.boxes(bars, fill)
+            self.boxes(bars, fill)
 
     def curve(self, values: Sequence[float], series: int = 0) -> None:
-        colour, dashes = SERIES[series]
         points = [(self.x(turn), self.y(value)) for turn, value in enumerate(values, 1)]
-        self.canvas.line(points, colour=colour, dashes=dashes, width=2.5)
+        self.line(points, colour=SERIES[series].colour, dashes=SERIES[series].dashes, width=2.5)
 
-    def limit(self, value: float, label: str) -> None:
-        left, _, width, _ = self.box
-        y = self.y(value)
-        self.canvas.line([(left, y), (left + width, y)], colour=BAD, dashes="6 4", width=1.5)
-        self.canvas.text(left + 4, y - 5, label, colour=BAD, bold=True)
+    def level(self, value: float, *, colour: str, dashes: str = "6 4", width: float = 1.5) -> None:
+        left, y = self.box[0], self.y(value)
+        self.line([(left, y), (left + self.box[2], y)], colour=colour, dashes=dashes, width=width)
+
+    def limit(self, limit: float, label: str = "") -> None:
+        self.level(limit, colour=BAD)
+        label = label or _(t"limit {limit:,}")
+        self.text(self.box[0] + 4, self.y(limit) - 5, label, colour=BAD, bold=True)

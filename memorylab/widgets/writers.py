@@ -4,14 +4,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from autograder.reporting.colours import BLUE, FAINT, GRID, ORANGE
-from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, Fill
+from autograder.language import N_, _
+from autograder.reporting.colours import BLUE
+from memorylab.widgets.blocks import Text, note
 from memorylab.widgets.controls import Live, choice, slider
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.style import HATCHED, Fill
+from memorylab.widgets.table import Column, Table
 
-_MOST_STEPS = 9
-_STEP_HEIGHT = 24
-_LANES = {"A": (MARGIN, Fill(BLUE)), "B": (244, Fill(ORANGE, "M0 6l6-6"))}
-_STORE_LEFT = 490
+_WORKERS = {"A": Fill(BLUE), "B": HATCHED}
 
 
 @dataclass
@@ -25,78 +26,69 @@ class Record:
 
 # Each design is a generator that stops after every step, so that another worker can cut in.
 def _write_back(record: Record, item: str) -> Iterator[str]:
-    copy = record.items
-    yield f"reads version {record.version}"
-    yield f"adds {item} to its copy"
+    copy, version = record.items, record.version
+    yield _(t"reads version {version}")
+    yield _(t"adds {item} to its copy")
     record.write((*copy, item))
-    yield "writes its copy back"
+    yield _("writes its copy back")
 
 
 def _one_step(record: Record, item: str) -> Iterator[str]:
-    yield "gets ready"
-    yield f"turns {item} into JSON"
+    yield _("gets ready")
+    yield _(t"turns {item} into JSON")
     record.write((*record.items, item))
-    yield "asks the store to append it"
+    yield _("asks the store to append it")
 
 
 def _if_unchanged(record: Record, item: str) -> Iterator[str]:
     while True:
         copy, version = record.items, record.version
-        yield f"reads version {version}"
-        yield f"adds {item} to its copy"
+        yield _(t"reads version {version}")
+        yield _(t"adds {item} to its copy")
         if record.version == version:
             record.write((*copy, item))
-            yield f"saves, as it is still version {version}"
+            yield _(t"saves, as it is still version {version}")
             return
-        yield f"is refused: it is now version {record.version}"
+        version = record.version
+        yield _(t"is refused: it is now version {version}")
 
 
 Design = Callable[[Record, str], Iterator[str]]
-_SUBJECTS: dict[str, tuple[tuple[str, str, str], dict[str, Design]]] = {
+_SUBJECTS: dict[str, tuple[tuple[str, str, str], dict[Design, str]]] = {
     "history": (
-        ("greeting", "question", "photo"),
-        {"read, add, write back": _write_back, "append in one step": _one_step},
+        (N_("greeting"), N_("question"), N_("photo")),
+        {_write_back: N_("read, add, write back"), _one_step: N_("append in one step")},
     ),
     "state": (
-        ("cart", "address", "phone"),
-        {"read, change, write back": _write_back, "save only if unchanged": _if_unchanged},
+        (N_("cart"), N_("address"), N_("phone")),
+        {_write_back: N_("read, change, write back"), _if_unchanged: N_("save only if unchanged")},
     ),
 }
 
 
-def draw_race(design: Design, items: tuple[str, str, str], head_start: int) -> str:
+def draw_race(design: Design, items: tuple[str, ...], head_start: int) -> Figure:
     record = Record(items[:1])
     first = (("A", step) for step in design(record, items[1]))
     second = (("B", step) for step in design(record, items[2]))
-    order = chain(islice(first, head_start), second, first)
-    steps = [(worker, step, record.items, record.version) for worker, step in order]
+    rows, seen = [], record.version
+    for worker, step in chain(islice(first, head_start), second, first):
+        lanes = [Text(step, key=fill) if w == worker else Text() for w, fill in _WORKERS.items()]
+        stored = Text(", ".join(record.items), bold=record.version != seen)
+        seen = record.version
+        rows.append([*lanes, note(f"v{seen}"), stored])
 
-    lost = [item for item in items if item not in record.items]
-    outcome = (
-        f"✗ The {lost[0]} is lost, and nobody sees an error" if lost else "✓ Both changes are kept"
-    )
-    canvas = Canvas(outcome, "Time runs downwards.")
-    for worker, (left, _) in _LANES.items():
-        canvas.text(left, 66, f"Worker {worker}", bold=True, size=13)
-    canvas.text(_STORE_LEFT, 66, "In the store", bold=True, size=13)
-    for number, (worker, step, stored, version) in enumerate(steps):
-        left, fill = _LANES[worker]
-        y = 74 + number * _STEP_HEIGHT
-        canvas.line([(MARGIN, y), (WIDTH - MARGIN, y)], colour=GRID)
-        canvas.boxes([(left, y + 6, 18, 13)], fill)
-        canvas.text(left + 24, y + 17, step)
-        changed = version != (steps[number - 1][3] if number else 1)
-        canvas.text(_STORE_LEFT, y + 17, f"v{version}", colour=FAINT)
-        canvas.text(_STORE_LEFT + 24, y + 17, ", ".join(stored), bold=changed)
-    longest = _MOST_STEPS if design is _if_unchanged else len(steps)
-    return canvas.svg(84 + longest * _STEP_HEIGHT)
+    headline = _("✓ Both changes are kept")
+    if lost := next((item for item in items if item not in record.items), None):
+        headline = _(t"✗ The {lost} is lost, and nobody sees an error")
+    headings = [_("Worker A"), _("Worker B"), "", _("In the store")]
+    return Figure(headline, note(_("Time runs downwards.")), Table([*map(Column, headings)], rows))
 
 
 def two_writers(subject: str = "history") -> Live:
     """A race over a "history" or a "state"."""
     items, designs = _SUBJECTS[subject]
     return Live(
-        lambda design, head_start: draw_race(designs[design], items, head_start),
-        design=choice("Design", list(designs)),
-        head_start=slider("B starts after step", 1, 0, 3),
+        lambda design, head_start: draw_race(design, tuple(map(_, items)), head_start),
+        design=choice(_("Design"), [(_(label), design) for design, label in designs.items()]),
+        head_start=slider(_("B starts after step"), 1, 0, 3),
     )

@@ -95,7 +95,7 @@ check("buffer_memory")
 # %% [markdown] id="8a12063011"
 # ## What it costs
 #
-# The next cell plays Maya's chat to your buffer. On the left is the size of each request. On the right is the bill for all the requests so far.
+# The next cell plays Maya's chat to your buffer. The first chart is the size of each request. The second is the bill for all the requests so far.
 
 # %% tags=["skip-execution"] still="02_cost_curves" id="2ec81ccbb2"
 widgets.cost_curves(BufferMemory, chat, window=4000)

@@ -230,10 +230,10 @@ check("summary_buffer_memory")
 # Now try to break it. The X-ray runs your memory on Maya's 40 turns, with a summariser of your choice.
 
 # %% tags=["skip-execution"] still="06_x_ray" id="a751c26eb7"
-from memorylab.summarisers import BEHAVIOURS
+from memorylab.summarisers import labelled_behaviours
 from memorylab.widgets.controls import choice
 
-summariser = choice("The summariser", list(BEHAVIOURS.items()))
+summariser = choice("The summariser", labelled_behaviours())
 widgets.x_ray(SummaryBufferMemory, chat, summarize=summariser, max_tokens=500, limit=500)
 
 # %% [markdown] id="cdbdaa5965"

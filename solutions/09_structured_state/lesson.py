@@ -37,7 +37,7 @@ checkout_wizard(guess)
 # %% [markdown] id="8a1fa697a9"
 # A question about paying skips a step, "drop the Toraja" drops nothing, and a joke orders 200 bags. A language model reads far better than this pattern. But it too would work the cart out afresh at every turn, from a transcript that your memory trims and summarises.
 #
-# The wizard on the right keeps a **state**. At each turn the model only proposes a change, as a tool call. Code checks it, and then either saves it or refuses it. (The proposals here are scripted, mistakes included.)
+# The wizard in the right column keeps a **state**. At each turn the model only proposes a change, as a tool call. Code checks it, and then either saves it or refuses it. (The proposals here are scripted, mistakes included. To try a turn of your own, type what you say, and a change as JSON.)
 #
 # ## Say what is valid
 #

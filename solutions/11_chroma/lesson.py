@@ -63,7 +63,7 @@ memories.upsert(
     documents=texts,
     metadatas=[{"user_id": "maya"}, {"user_id": "maya"}],
 )
-memories.get()["documents"]
+memories.get(ids=["first", "second"])["documents"]
 
 # %% [markdown] id="6a75868545"
 # ## The same memory, twice
@@ -180,8 +180,13 @@ def recall(collection: Collection, user_id: str, query: str, k: int, floor: floa
 # %%
 check("recall")
 
+# %% tags=["skip-execution"] still="11_your_recall" id="09a325787b"
+recall_explorer("maya", recall)
+
 # %% [markdown] id="215693a51c"
-# Together they make a long-term memory.
+# This explorer runs your `recall` on a real collection. Add a memory of your own, and type a question that should find it.
+#
+# Together, `remember` and `recall` make a long-term memory.
 
 
 # %% export="long_term" id="cf48a15a89"
@@ -251,13 +256,6 @@ def update_fact(
 
 # %%
 check("update_fact")
-
-# %% [markdown] id="0bba89d670"
-# We are done with the folder, so we close the client and remove it.
-
-# %% tags=["skip-execution"] id="1889d75c33"
-client.close()
-folder.cleanup()
 
 # %% [markdown] id="90ea4680df"
 # > **In production.** Chroma's search is approximate, and can miss a record among many near copies, so test recall on your own data. Mem0 has a model extract facts from each turn, and only adds them: the old address stays beside the new one, and the search has to choose between them. Zep keeps the old fact with the dates between which it held, so it can still answer "Where did I live last year?". Either costs a model call, which LangMem lets you make during the reply or afterwards, in the background.

@@ -315,6 +315,7 @@ data_trail(redact_message, forget_user)
 # %% [markdown] id="17c474dbf2"
 # 1. Tick **Forget Maya**. Budi's records stay and hers go, except in one place. Logs are shipped elsewhere and are rarely edited, so `forget_user` cannot reach them.
 # 2. Tick **Redact before storing** as well. Only what was never written is safe everywhere.
+# 3. Write another message for Maya, such as one with her street, and copy its secret part into the second box. Does redacting find it?
 #
 # Even a delete is less final than it sounds. We store a sentence in Chroma, delete it, and read the file.
 

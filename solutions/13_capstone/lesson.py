@@ -428,7 +428,7 @@ check("support_bot")
 # %% [markdown] id="6b3bac378d"
 # ## The playground
 #
-# Here is your bot, on your memory. It has the shop's help articles and a year of conversations with Maya, Tom and Budi. Beside the chat is its latest request, with each line traced to the layer whose words it matches.
+# Here is your bot, on your memory. It has the shop's help articles and a year of conversations with Maya, Tom and Budi. Below the chat is its latest request, with each line traced to the layer whose words it matches.
 
 # %% tags=["skip-execution", "varies"] still="13_playground" id="552486fd71"
 from memorylab.widgets.playground import playground

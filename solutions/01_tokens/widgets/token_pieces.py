@@ -1,26 +1,26 @@
 """The token inspector: type a text and see its pieces."""
 
-import unicodedata
 from collections.abc import Callable
 
 import tiktoken
 
-from autograder.reporting.colours import BLUE, FAINT, GOLD
+from autograder.language import _, ngettext
+from autograder.reporting.colours import BLUE, GOLD
 from memorylab.default_model import MODEL
 from memorylab.messages import Message, user
-from memorylab.tokens import count_tokens
-from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, Fill, shorten
-from memorylab.widgets.controls import Live, choice, text_box, yours_or_ours
+from memorylab.widgets.answers import yours_or_ours
+from memorylab.widgets.blocks import Flow, Text, heading, note
+from memorylab.widgets.controls import Live, choice, text_box
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.style import shorten
 
-_CHARACTER_WIDTH = 8.5
-_LINE_HEIGHT = 28
 _MOST_PIECES = 300
 
 Counter = Callable[[list[Message], str], int]
 
 
 def token_inspector(
-    count: Counter = count_tokens,
+    count: Counter | None = None,
     english: str = "My order has not arrived yet. Could you check the delivery?",
     indonesian: str = "Pesanan saya belum sampai. Bisa tolong periksa pengirimannya?",
 ) -> Live:
@@ -28,32 +28,41 @@ def token_inspector(
     # Loading a vocabulary takes longer than a redraw may.
     encodings = {model: tiktoken.encoding_for_model(model) for model in (MODEL, "gpt-4")}
 
-    def draw(english: str, indonesian: str, model: str) -> str:
-        encoding = encodings[model]
-        texts = {"English": english, "Indonesian": indonesian}
-        tokens = {label: encoding.encode_ordinary(text) for label, text in texts.items()}
-        requests, caption = yours_or_ours(
-            count, lambda answer: {k: int(answer([user(text)], model)) for k, text in texts.items()}
+    def draw(english: str, indonesian: str, model: str) -> Figure:
+        encoding, texts = encodings[model], (english, indonesian)
+        tokens = [*map(encoding.encode_ordinary, texts)]
+        requests = yours_or_ours(
+            count, lambda answer: [int(answer([user(t)], model)) for t in texts], "count_tokens"
         )
-        headline = ", ".join(f"{label}: {len(found)} tokens" for label, found in tokens.items())
-        canvas = Canvas(headline, f"{model} uses the {encoding.name} vocabulary. {caption}")
-        y = 68.0
-        for label, text in texts.items():
-            canvas.text(MARGIN, y, label, bold=True, size=13)
-            sizes = f"{len(text.split())} words, {len(tokens[label])} tokens"
-            sizes += f"; {requests[label]} as a request of one message"
-            canvas.text(MARGIN + 88, y, sizes, colour=FAINT)
-            pieces = encoding.decode_tokens_bytes(tokens[label][:_MOST_PIECES])
-            labels = [*map(_label, pieces), *(["…"] if len(tokens[label]) > _MOST_PIECES else [])]
-            y = _draw_pieces(canvas, y + 8, labels) + 26
-        return canvas.svg(y - 20)
+        first, second = (_tokens(len(found)) for found in tokens)
+        vocabulary = encoding.name
+        figure = Figure(
+            _(t"English: {first}, Indonesian: {second}"),
+            note(_(t"{model} uses the {vocabulary} vocabulary.")),
+        )
+        labels = _("English"), _("Indonesian")
+        for label, text, found, request in zip(labels, texts, tokens, requests, strict=True):
+            pieces = [*map(_label, encoding.decode_tokens_bytes(found[:_MOST_PIECES]))]
+            pieces += ["…"] * (len(found) > _MOST_PIECES)
+            figure.add(heading(label), note(_sizes(text, len(found), request)), _boxed(pieces))
+        return figure
 
     return Live(
         draw,
-        english=text_box("English", english),
-        indonesian=text_box("Indonesian", indonesian),
-        model=choice("Tokenizer of", list(encodings)),
+        english=text_box(_("English"), english),
+        indonesian=text_box(_("Indonesian"), indonesian),
+        model=choice(_("Tokenizer of"), list(encodings)),
     )
+
+
+def _tokens(count: int) -> str:
+    return ngettext(t"{count:,} token", t"{count:,} tokens", count)
+
+
+def _sizes(text: str, size: int, request: int) -> str:
+    count, tokens = len(text.split()), _tokens(size)
+    words = ngettext(t"{count:,} word", t"{count:,} words", count)
+    return _(t"{words}, {tokens}; {request:,} as a request of one message")
 
 
 def _label(piece: bytes) -> str:
@@ -62,16 +71,9 @@ def _label(piece: bytes) -> str:
     return shorten(text.translate(str.maketrans(" \n\t\r", "·↵→↵")), 40)
 
 
-def _draw_pieces(canvas: Canvas, y: float, labels: list[str]) -> float:
-    x = float(MARGIN)
-    for number, label in enumerate(labels):
-        columns = sum(2 if unicodedata.east_asian_width(c) in "WF" else 1 for c in label)
-        width = columns * _CHARACTER_WIDTH + 6
-        if x + width > WIDTH - MARGIN:
-            x, y = MARGIN, y + _LINE_HEIGHT
-        colour = (BLUE, GOLD)[number % 2]
-        canvas.boxes([(x, y, width, 23)], Fill(colour), opacity=0.25)
-        canvas.outline((x, y, width, 23), colour=colour, width=1)
-        canvas.text(x + width / 2, y + 16, label, size=14, mono=True, anchor="middle")
-        x += width + 3
-    return y + _LINE_HEIGHT
+def _boxed(pieces: list[str]) -> Flow:
+    boxes = [
+        Text(piece, mono=True, size=14, data=True, shade=((BLUE, GOLD)[number % 2], 0.3))
+        for number, piece in enumerate(pieces)
+    ]
+    return Flow(boxes, gap=3)

@@ -1,12 +1,15 @@
 """Memories side by side on one conversation: tokens, model calls and facts kept."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from IPython.display import Markdown
 
-from autograder.reporting.colours import BAD, FAINT, GRID, INK
+from autograder.language import _, ngettext
+from autograder.reporting.colours import BAD, FAINT, INK
 from memorylab.errors import Unavailable
 from memorylab.messages import Memory, text_of
 from memorylab.model.client import practice_client
@@ -16,13 +19,15 @@ from memorylab.shop.conversations import Conversation
 from memorylab.summarisers import Summarize, practice_summarize
 from memorylab.tokens import count_tokens
 from memorylab.trace import record
-from memorylab.widgets.canvas import MARGIN, SERIES, WIDTH, Canvas, shorten
-from memorylab.widgets.controls import Live, slider, yours_or_ours
+from memorylab.widgets.answers import credit_course, yours_or_ours
+from memorylab.widgets.blocks import Flow, Text, note
+from memorylab.widgets.controls import Live, slider
+from memorylab.widgets.figure import Figure
 from memorylab.widgets.plot import Plot
+from memorylab.widgets.style import SERIES
+from memorylab.widgets.table import Column, Table
 
-_COLUMNS = {"this request": 372, "largest": 440, "summary calls": 548, "all tokens": 628}
 _YOURS = "SummaryBufferMemory"
-_TABLE_TOP, _ROW = 292, 22
 
 
 @dataclass
@@ -56,15 +61,20 @@ def compare_strategies(
 ) -> Live:
     """Play the chat to each new memory, and to `yours(system_prompt, summarize, limit)`."""
     runs = {name: measure(memory, chat) for name, memory in memories.items()}
-    caption = ""
-    if yours:
-        run, caption = yours_or_ours(
+
+    @cache
+    def all_runs() -> dict[str, Run]:
+        credit_course(*map(type, memories.values()))
+        if not yours:
+            return runs
+        run = yours_or_ours(
             yours, lambda answer: measure(answer(chat.system_prompt, summarize, limit), chat)
         )
-        runs = {_YOURS: run} | runs
+        return {_YOURS: run} | runs
+
     last = len(chat.turns)
     return Live(
-        lambda turn: draw_runs(chat, runs, limit, turn, caption), turn=slider("Turn", last, 1, last)
+        lambda turn: draw_runs(chat, all_runs(), limit, turn), turn=slider(_("Turn"), last, 1, last)
     )
 
 
@@ -77,36 +87,53 @@ def beside_langchain(yours: Any, chat: Conversation, *, limit: int) -> Live | Ma
     return compare_strategies(chat, theirs, limit=limit, yours=yours)
 
 
-def draw_runs(chat: Conversation, runs: dict[str, Run], limit: int, turn: int, caption: str) -> str:
-    over = sum(max(run.sizes[:turn]) > limit for run in runs.values())
-    canvas = Canvas(f"By turn {turn}, {over} of {len(runs)} memories broke the limit", caption)
+def draw_runs(chat: Conversation, runs: dict[str, Run], limit: int, turn: int) -> Figure:
     top = max(limit, *(size for run in runs.values() for size in run.sizes))
-    plot = Plot(canvas, (56, 68, 648, 180), len(chat.turns), top, "tokens in each request")
-    plot.limit(limit, f"limit {limit:,}")
-    canvas.line([(plot.x(turn), 68), (plot.x(turn), 248)], colour=FAINT)
-    for heading, x in (_COLUMNS | {"facts kept": WIDTH - MARGIN}).items():
-        canvas.text(x, _TABLE_TOP, heading, colour=FAINT, anchor="end")
-    canvas.line([(MARGIN, _TABLE_TOP + 6), (WIDTH - MARGIN, _TABLE_TOP + 6)], colour=GRID)
+    plot = Plot(len(chat.turns), top, _("tokens in each request"), height=180)
+    plot.limit(limit)
+    plot.line([(plot.x(turn), plot.y(0)), (plot.x(turn), plot.y(plot.top))], colour=FAINT)
 
+    # The first style is kept for the learner's, so the others look the same with or without it.
+    styles = {name: (row + (_YOURS not in runs)) % len(SERIES) for row, name in enumerate(runs)}
+    for name, run in runs.items():
+        plot.curve(run.sizes, styles[name])
+        plot.dot(plot.x(turn), plot.y(run.sizes[turn - 1]), colour=SERIES[styles[name]].colour)
     stated = sum(fact.turn <= turn for fact in chat.facts)
-    for row, (name, run) in enumerate(runs.items()):
-        # The first style is kept for the learner's, so the others look the same with or without it.
-        series, y = (row + (_YOURS not in runs)) % len(SERIES), _TABLE_TOP + (row + 1) * _ROW
-        colour, dashes = SERIES[series]
-        plot.curve(run.sizes, series)
-        canvas.dot(plot.x(turn), plot.y(run.sizes[turn - 1]), colour=colour)
-        canvas.line(
-            [(MARGIN, y - 4), (MARGIN + 34, y - 4)], colour=colour, dashes=dashes, width=2.5
-        )
-        canvas.text(MARGIN + 42, y, shorten(name, 32), bold=True)
+
+    def row(name: str, run: Run) -> list[Text]:
         calls = [tokens for calls in run.calls[:turn] for tokens in calls]
-        sizes = run.sizes[:turn]
-        figures = [sizes[-1], max(sizes), len(calls), sum(sizes) + sum(calls)]
-        for column, (figure, x) in enumerate(zip(figures, _COLUMNS.values(), strict=True)):
-            mark, ink = ("✗ ", BAD) if column < 2 and figure > limit else ("", INK)
-            canvas.text(x, y, f"{mark}{figure:,}", colour=ink, anchor="end")
-        canvas.text(WIDTH - MARGIN, y, f"{run.facts[turn - 1]} of {stated}", anchor="end")
-    bottom = _TABLE_TOP + (len(runs) + 1) * _ROW + 2
-    note = "All tokens: every request so far, and what the summarising calls read and wrote."
-    canvas.text(MARGIN, bottom, note, size=11, colour=FAINT)
-    return canvas.svg(bottom + 10)
+        sizes, kept = run.sizes[:turn], run.facts[turn - 1]
+        return [
+            Text(_breakable(name), data=True),
+            *(
+                Text(f"✗\N{NO-BREAK SPACE}{size:,}", BAD)
+                if size > limit
+                else Text(f"{size:,}", INK)
+                for size in (sizes[-1], max(sizes))
+            ),
+            Text(f"{len(calls):,}"),
+            Text(f"{sum(sizes) + sum(calls):,}"),
+            Text(_(t"{kept} of {stated}")),
+        ]
+
+    over, count = sum(max(run.sizes[:turn]) > limit for run in runs.values()), len(runs)
+    headings = _("this request"), _("largest"), _("summary calls"), _("all tokens"), _("facts kept")
+    return Figure(
+        ngettext(
+            t"By turn {turn}, {over} of {count} memory broke the limit",
+            t"By turn {turn}, {over} of {count} memories broke the limit",
+            count,
+        ),
+        plot,
+        Flow([Text(name, key=SERIES[style], data=True) for name, style in styles.items()]),
+        Table(
+            [Column(), *(Column(heading, "end") for heading in headings)],
+            [row(name, run) for name, run in runs.items()],
+        ),
+        note(_("All tokens: every request so far, and what the summarising calls read and wrote.")),
+    )
+
+
+def _breakable(name: str) -> str:
+    """A long class name may go on to the next line between its words."""
+    return re.sub("(?<=[a-z])(?=[A-Z])", "\N{ZERO WIDTH SPACE}", name)

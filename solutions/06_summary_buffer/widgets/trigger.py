@@ -2,41 +2,54 @@
 
 from collections.abc import Callable
 
-from autograder.reporting.colours import FAINT
+from autograder.language import _, ngettext
+from autograder.reporting.colours import INK
 from memorylab.messages import Turn, flatten
 from memorylab.shop.conversations import Conversation
 from memorylab.tokens import message_tokens
-from memorylab.widgets.canvas import PARTS, Canvas
-from memorylab.widgets.controls import Live, slider, yours_or_ours
+from memorylab.widgets.answers import yours_or_ours
+from memorylab.widgets.blocks import legend
+from memorylab.widgets.controls import Live, slider
+from memorylab.widgets.figure import Figure
 from memorylab.widgets.plot import Plot
-from memorylab.worked import compaction as course
+from memorylab.widgets.style import PARTS, Stroke
 
 Split = Callable[[list[Turn], int, int], tuple[list[Turn], list[Turn]]]
-_FILLS = {"kept word for word": PARTS["history"], "sent to the summariser": PARTS["summary"]}
+_FILLS = {"kept": PARTS["history"], "summarised": PARTS["summary"]}
+_HIGH, _LOW = Stroke(INK, "8 4"), Stroke(INK, "2 3")
 
 
-def trigger_view(chat: Conversation, split: Split = course.split_for_summary) -> Live:
+def trigger_view(chat: Conversation, split: Split | None = None) -> Live:
     """What `split(turns, high, low)` keeps and gives away after each turn."""
 
-    def draw(high: int, low: int) -> str:
+    def draw(high: int, low: int) -> Figure:
         low = min(low, high)
-        stacks, caption = yours_or_ours(
-            split, lambda answer: _stacks(answer, chat.turns, high, low), course.split_for_summary
+        stacks = yours_or_ours(
+            split, lambda answer: _stacks(answer, chat.turns, high, low), "split_for_summary"
         )
-        kept, summarised = ([stack[part] for stack in stacks] for part in _FILLS)
-        canvas = Canvas(
-            f"{sum(map(bool, summarised))} summarising calls in {len(stacks)} turns; "
-            f"on average, {sum(kept) // len(kept)} tokens stay word for word",
-            caption,
-        )
+        turns, calls = len(stacks), sum(bool(stack["summarised"]) for stack in stacks)
+        kept = sum(stack["kept"] for stack in stacks) // turns
         top = max(high, *(sum(stack.values()) for stack in stacks))
-        plot = Plot(canvas, (56, 68, 590, 170), len(stacks), top, "tokens of turns, after each add")
+        plot = Plot(turns, top, _("tokens of turns, after each add"), height=170)
         plot.stacks(stacks, _FILLS)
-        for name, level, shift in (("high", high, -1), ("low", low, 11)):
-            canvas.line([(56, plot.y(level)), (650, plot.y(level))], dashes="6 4", width=1.5)
-            canvas.text(654, plot.y(level) + shift, f"{name} {level}", colour=FAINT, bold=True)
-        canvas.legend(276, _FILLS, x=56)
-        return canvas.svg(288)
+        plot.level(high, colour=INK, dashes=_HIGH.dashes)
+        plot.level(low, colour=INK, dashes=_LOW.dashes)
+        return Figure(
+            ngettext(
+                t"{calls} summarising call in {turns} turns; "
+                t"on average, {kept} tokens stay word for word",
+                t"{calls} summarising calls in {turns} turns; "
+                t"on average, {kept} tokens stay word for word",
+                calls,
+            ),
+            plot,
+            legend(
+                (_("kept word for word"), _FILLS["kept"]),
+                (_("sent to the summariser"), _FILLS["summarised"]),
+                (f"high={high}", _HIGH),
+                (f"low={low}", _LOW),
+            ),
+        )
 
     return Live(draw, high=slider("high", 300, 100, 600, 10), low=slider("low", 300, 0, 600, 10))
 

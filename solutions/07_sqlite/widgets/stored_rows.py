@@ -5,71 +5,81 @@ import sqlite3
 from contextlib import closing
 from typing import Any
 
-from autograder.reporting.colours import BAD, FAINT, GRID, INK
+from autograder.language import _
+from autograder.reporting.colours import BAD, FAINT, INK
 from memorylab.messages import Message, Turn, flatten, text_of
-from memorylab.widgets.canvas import MARGIN, PARTS, WIDTH, Canvas, shorten
-from memorylab.widgets.controls import Live, slider, yours_or_ours
-from memorylab.widgets.transcript import ROW_HEIGHT, part_of
-from memorylab.worked import queries, sqlite_history
+from memorylab.widgets.answers import yours_or_ours
+from memorylab.widgets.blocks import Text, note
+from memorylab.widgets.controls import Live, slider
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.style import PARTS
+from memorylab.widgets.table import Column, Table
+from memorylab.widgets.transcript import part_of
 
-_TOP = 72
-_COLUMNS = {"turn": 84, "position": 120, "role": 180, "body": 250}
+_SCHEMA = """
+CREATE TABLE conversations AS SELECT 'maya-1' AS id, 'maya' AS user_id;
+CREATE TABLE messages (
+    conversation_id TEXT, turn INTEGER, position INTEGER, body TEXT,
+    PRIMARY KEY (conversation_id, turn, position)
+);
+"""
 
 
-def draw_table(turns: list[Turn], loaded: list[Message], query: str, caption: str) -> str:
+def draw_table(turns: list[Turn], loaded: list[Message], query: str) -> Figure:
     split = [turn for turn in turns if 0 < sum(m in loaded for m in turn) < len(turn)]
-    if loaded and loaded[0]["role"] == "tool":
-        outcome = "a tool result without its call, which the API refuses"
+    if not loaded:
+        headline = _(t"{query} loads nothing")
+    elif loaded[0]["role"] == "tool":
+        headline = _(t"{query} loads a tool result without its call, which the API refuses")
     elif split:
-        outcome = "an answer without its question"
+        headline = _(t"{query} loads an answer without its question")
     else:
-        outcome = "whole turns only" if loaded else "nothing"
-    canvas = Canvas(f"{query} loads {outcome}", caption)
-    for title, left in _COLUMNS.items():
-        canvas.text(left, _TOP - 6, title, colour=FAINT, mono=True, size=11)
-    y = _TOP
+        headline = _(t"{query} loads whole turns only")
+    rows = []
     for number, turn in enumerate(turns, 1):
-        canvas.line([(MARGIN, y), (WIDTH - MARGIN, y)], colour=GRID)
-        if turn in split:
-            box = (MARGIN - 4, y, WIDTH - 2 * MARGIN + 8, ROW_HEIGHT * len(turn))
-            canvas.outline(box, colour=BAD, dashes="6 4")
+        shade = (BAD, 0.18) if turn in split else None
         for position, message in enumerate(turn):
+            mark, ink = Text(), FAINT
             if message in loaded:
-                canvas.boxes([(MARGIN, y + 3, 18, 13)], PARTS[part_of(message)])
-                canvas.text(MARGIN + 23, y + 14, "loaded", size=11)
-            cells = (number, position, message["role"], shorten(text_of(message), 70))
-            for left, cell in zip(_COLUMNS.values(), cells, strict=True):
-                canvas.text(left, y + 14, str(cell), colour=INK if message in loaded else FAINT)
-            y += ROW_HEIGHT
-    return canvas.svg(y + 10)
+                mark, ink = Text(_("loaded"), key=PARTS[part_of(message)]), INK
+            cells = (number, position, message["role"], text_of(message))
+            rows.append([mark, *(Text(str(cell), ink, data=True, shade=shade) for cell in cells)])
+    columns = [*map(Column, ("", "turn", "position", "role")), Column("body", rest=1)]
+    figure = Figure(headline, Table(columns, rows))
+    if split:
+        figure.add(note(_("The shaded turn was loaded only in part.")))
+    return figure
 
 
 def row_limit(turns: list[Turn], newest_turns: Any = None) -> Live:
     """What a LIMIT on rows loads from these turns or, given `newest_turns`, what that loads."""
 
     def stored() -> closing[sqlite3.Connection]:
-        history = sqlite_history.SQLiteHistory(":memory:")
+        db = sqlite3.connect(":memory:")
+        db.executescript(_SCHEMA)
         rows = [
             ("maya-1", number, position, json.dumps(message))
             for number, turn in enumerate(turns, 1)
             for position, message in enumerate(turn)
         ]
-        history.db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", rows)
-        return closing(history.db)
+        db.executemany("INSERT INTO messages VALUES (?, ?, ?, ?)", rows)
+        return closing(db)
 
-    def by_rows(limit: int) -> str:
+    def by_rows(limit: int) -> Figure:
         query = f"SELECT body FROM messages ORDER BY turn DESC, position DESC LIMIT {limit}"
         with stored() as db:
             loaded = [json.loads(body) for (body,) in db.execute(query)][::-1]
-        return draw_table(turns, loaded, f"LIMIT {limit}", query)
+        figure = draw_table(turns, loaded, f"LIMIT {limit}")
+        figure.blocks.insert(0, Text(query, FAINT, mono=True, data=True))
+        return figure
 
-    def by_turns(limit: int) -> str:
-        def attempt(answer: Any) -> list[Message]:
+    def by_turns(limit: int) -> Figure:
+        def attempt(answer: Any) -> Figure:
             with stored() as db:
-                return [{**message} for message in flatten(answer(db, "maya-1", limit))]
+                loaded = [{**message} for message in flatten(answer(db, "maya-1", limit))]
+            return draw_table(turns, loaded, f"max_turns={limit}")
 
-        loaded, caption = yours_or_ours(newest_turns, attempt, queries.newest_turns)
-        return draw_table(turns, loaded, f"max_turns={limit}", caption)
+        return yours_or_ours(newest_turns, attempt, "newest_turns")
 
     if newest_turns:
         return Live(by_turns, limit=slider("max_turns", 2, 0, len(turns)))

@@ -1,68 +1,116 @@
 """A checkout that guesses from the transcript, beside one that keeps a validated state."""
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from pydantic import ValidationError
 
-from autograder.reporting.colours import BAD, FAINT, GOOD, GRID, INK
-from memorylab.shop.checkout import CHECKOUT
-from memorylab.widgets.canvas import MARGIN, WIDTH, Canvas, shorten
-from memorylab.widgets.controls import Live, slider, yours_or_ours
-from memorylab.worked.state import CheckoutState
+from autograder.language import N_, _
+from autograder.reporting.colours import BAD, FAINT, GOOD, INK
+from memorylab.errors import BadInput
+from memorylab.shop.checkout import CHECKOUT, CheckoutTurn
+from memorylab.widgets.answers import run_answer, yours_or_ours
+from memorylab.widgets.blocks import Text, note
+from memorylab.widgets.controls import Live, slider, text_box, typed
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.table import Column, Table
 
 Belief = tuple[str, dict[str, int]]  # the step, and the bags of each kind
 Guess = Callable[[list[str]], Belief]
 
-_LINE = 19
+MISTAKES = (4, 5)  # the turns whose proposals a sound model refuses
+_HEADLINES = {  # by whether the guess and the state are right
+    (True, True): N_("After turn {turn}, the guess is right and the state is right"),
+    (True, False): N_("After turn {turn}, the guess is right and the state is wrong"),
+    (False, True): N_("After turn {turn}, the guess is wrong and the state is right"),
+    (False, False): N_("After turn {turn}, the guess is wrong and the state is wrong"),
+}
 
 
-def follow(model: Any) -> list[tuple[Belief, str]]:
-    """After each turn: what the state holds, and why the proposal was refused, if it was."""
-    state, outcomes = model().model_dump(), []
-    for turn in CHECKOUT:
-        refusal = ""
+def _belief(state: dict[str, Any]) -> Belief:
+    return state["step"], {item["sku"]: item["quantity"] for item in state["cart"]}
+
+
+def follow(model: Any, turns: Sequence[CheckoutTurn]) -> tuple[Belief, str]:
+    """What the state holds after these turns, and why the last proposal was refused, if it was."""
+    state, refusal = model().model_dump(), ""
+    for turn in turns:
         try:
-            state = model.model_validate(state | turn.proposal).model_dump()
+            state, refusal = model.model_validate(state | turn.proposal).model_dump(), ""
         except ValidationError as error:
             refusal = error.errors()[0]["msg"].removeprefix("Value error, ")
-        cart = {item["sku"]: item["quantity"] for item in state["cart"]}
-        outcomes.append(((state["step"], cart), refusal))
-    return outcomes
+    return _belief(state), refusal
 
 
-def draw_wizards(guess: Guess, model: Any, turn: int) -> str:
-    outcomes, caption = yours_or_ours(model, follow, CheckoutState)
-    said = [checkout_turn.said for checkout_turn in CHECKOUT[:turn]]
-    truth, _ = follow(CheckoutState)[turn - 1]
-    held, refusal = outcomes[turn - 1]
-    beliefs = {"Guessing from the text": guess(said), "Reading the state": held}
-    verdicts = ["right" if belief == truth else "wrong" for belief in beliefs.values()]
-    canvas = Canvas(
-        "After turn {}, the guess is {} and the state is {}".format(turn, *verdicts), caption
+def _truth(last: int) -> Belief:
+    state: dict[str, Any] = {"step": "cart", "cart": []}
+    for number, turn in enumerate(CHECKOUT[:last], 1):
+        state |= {} if number in MISTAKES else turn.proposal
+    return _belief(state)
+
+
+def _own_turn(said: str, change: str) -> list[CheckoutTurn]:
+    try:
+        proposal = json.loads(change or "{}")
+    except ValueError, RecursionError:
+        proposal = None
+    if not isinstance(proposal, dict):
+        raise BadInput(_('Write the change as a JSON object, such as `{"step": "address"}`.'))
+    return [CheckoutTurn(said, proposal)] if said or change else []
+
+
+def draw_wizards(guess: Guess, model: Any, turn: int, own: list[CheckoutTurn]) -> Figure:
+    turns = [*CHECKOUT[:turn], *own]
+    held, refusal = yours_or_ours(model, lambda answer: follow(answer, turns), "CheckoutState")
+    guessed = run_answer(guess, lambda: guess([each.said for each in turns]))
+    truth = None if own else _truth(turn)  # only the learner knows what their own turn means
+    headline = _(_HEADLINES[guessed == truth, held == truth], turn=turn)
+    if own:
+        headline = _(t"After turn {turn}, and then your own turn")
+
+    script = []
+    for number, each in enumerate(CHECKOUT, 1):
+        ink, current = INK if number <= turn else FAINT, number == turn
+        script.append(
+            [Text(f"{number}{' ▶' * current}", ink), Text(each.said, ink, current, data=True)]
+        )
+    for each in own:
+        script.insert(turn, [Text("+"), Text(each.said, bold=True, data=True)])
+
+    def cell(belief: Belief, part: int) -> Text:
+        bags = ", ".join(f"{count} {beans}" for beans, count in belief[1].items())
+        text = (belief[0], bags or "–")[part]
+        if truth is None:
+            return Text(text, mono=True, data=True)
+        mark, colour = ("✓", GOOD) if belief[part] == truth[part] else ("✗", BAD)
+        return Text(f"{mark} {text}", mono=True, data=True, shade=(colour, 0.2))
+
+    beliefs = [
+        [Text(field, mono=True, data=True), cell(guessed, part), cell(held, part)]
+        for part, field in enumerate(("step", "cart"))
+    ]
+    figure = Figure(
+        headline,
+        Table([Column(_("turn")), Column(_("Maya says"))], script),
+        Table([*map(Column, ("", _("Guessing from the text"), _("Reading the state")))], beliefs),
     )
-    for number, checkout_turn in enumerate(CHECKOUT, 1):
-        colour, y = INK if number <= turn else FAINT, 48 + number * _LINE
-        canvas.text(MARGIN, y, "▶" if number == turn else "")
-        canvas.text(MARGIN + 16, y, f"Turn {number}", colour=colour)
-        canvas.text(MARGIN + 70, y, checkout_turn.said, colour=colour, bold=number == turn)
-
-    top, width = 62 + len(CHECKOUT) * _LINE, WIDTH / 2 - MARGIN - 6
-    for left, (title, belief) in zip((MARGIN, WIDTH / 2 + 6), beliefs.items(), strict=True):
-        canvas.outline((left, top, width, 98), colour=GRID)
-        canvas.text(left + 10, top + 21, title, bold=True, size=13)
-        step, cart = belief
-        bags = ", ".join(f"{count} {beans}" for beans, count in cart.items()) or "empty"
-        for line, text in enumerate((f"step: {step}", f"cart: {bags}")):
-            mark, colour = ("✓", GOOD) if belief[line] == truth[line] else ("✗", BAD)
-            canvas.text(left + 10, top + 44 + line * _LINE, mark, colour=colour, bold=True, size=14)
-            canvas.text(left + 28, top + 44 + line * _LINE, shorten(text, 42), mono=True)
     if refusal:
-        canvas.text(WIDTH / 2 + 16, top + 86, shorten(f"Change refused: {refusal}", 60), size=11)
-    return canvas.svg(top + 108)
+        figure.add(note(_(t"The state refused the last change: “{refusal}”")))
+    return figure
 
 
-def checkout_wizard(guess: Guess, model: Any = CheckoutState) -> Live:
+def checkout_wizard(guess: Guess, model: Any = None) -> Live:
+    """Maya's checkout up to a turn, and then a turn of the learner's own."""
+
+    def draw(turn: int, said: str, change: str) -> Figure:
+        return draw_wizards(guess, model, turn, _own_turn(typed(said), typed(change)))
+
     return Live(
-        lambda turn: draw_wizards(guess, model, turn), turn=slider("Turn", 4, 1, len(CHECKOUT))
+        draw,
+        turn=slider(_("Turn"), 4, 1, len(CHECKOUT)),
+        said=text_box(_("Then you say"), rows=1),
+        change=text_box(
+            _("The model proposes"), rows=1, example='{"cart": [{"sku": "gayo", "quantity": 5}]}'
+        ),
     )

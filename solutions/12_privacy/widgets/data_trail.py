@@ -3,138 +3,163 @@
 import copy
 import json
 import re
-import textwrap
 from typing import Any
 
-import ipywidgets
-
-from autograder.reporting.colours import BAD, FAINT, GOOD, GRID
-from memorylab.messages import Message, Turn, assistant, user
+from autograder.language import N_, _, ngettext
+from autograder.reporting.colours import BAD, FAINT, GOOD
+from memorylab.course_versions import working_version
+from memorylab.errors import BadInput
+from memorylab.messages import Turn, assistant, user
 from memorylab.shop.records import shop_records
-from memorylab.widgets.canvas import MARGIN, Canvas, Picture, shorten
-from memorylab.widgets.controls import Live, joint_caption, text_box, yours_or_ours
-from memorylab.worked import privacy
+from memorylab.widgets.answers import yours_or_ours
+from memorylab.widgets.blocks import Text, note
+from memorylab.widgets.controls import Live, text_box, tick_box, typed
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.picture import Picture
+from memorylab.widgets.style import shorten
+from memorylab.widgets.table import Column, Table
 
-Contents = dict[str, list[str]]
+Holdings = dict[str, dict[str, list[str]]]  # by place, then by customer
 
 CARD, NIK = "4111 1111 1111 1111", "3273011405900001"
-_RETRY = {"name": "retry_payment", "arguments": json.dumps({"card": CARD})}
-TURNS: dict[str, Turn] = {
-    "maya": [
-        user(f"Please retry with {CARD}"),
-        {
-            "role": "assistant",
-            "content": None,
-            "tool_calls": [{"id": "call_1", "type": "function", "function": _RETRY}],
-        },
-        {"role": "tool", "tool_call_id": "call_1", "content": "paid"},
-        assistant("That went through."),
-    ],
-    "budi": [user(f"Untuk faktur, NIK {NIK}"), assistant("Baik, sudah dicatat.")],
-}
-# Each column: its heading, the secret, and words by which that customer's records are known.
-COLUMNS = [("Maya's card", CARD, "retry"), ("Budi's identity number", NIK, "faktur")]
+MAYA_WRITES = f"Please retry with {CARD}"
 PLACES = {
-    "messages": "History",
-    "summaries": "Summary",
-    "states": "State",
-    "vectors": "Vector store",
-    "log": "Log",
+    "messages": N_("History"),
+    "summaries": N_("Summary"),
+    "states": N_("State"),
+    "vectors": N_("Vector store"),
+    "log": N_("Log"),
 }
 SAMPLE = (
     "I am Maya Lestari, Jalan Melati 12.\nOrder SC-48213, parcel 8820 4471 9035 6613.\n"
     f"Card {CARD}, NIK 3273015405900001.\nWA 0812-3456-7890 or maya@example.com"
 )
-LONGEST_SAMPLE = 2000
+
+
+def _turns(text: str, secret: str) -> dict[str, Turn]:
+    """The model copies Maya's secret into a tool call."""
+    arguments = json.dumps({"card": secret}, ensure_ascii=False)
+    call = {"name": "retry_payment", "arguments": arguments}
+    return {
+        "budi": [user(f"Untuk faktur, NIK {NIK}"), assistant("Baik, sudah dicatat.")],
+        "maya": [
+            user(text),
+            {
+                "role": "assistant",
+                "content": None,
+                "tool_calls": [{"id": "call_1", "type": "function", "function": call}],
+            },
+            {"role": "tool", "tool_call_id": "call_1", "content": "paid"},
+            assistant("That went through."),
+        ],
+    }
 
 
 def where_it_went() -> Picture:
-    return Picture(_draw(_store(TURNS, privacy.forget_user)[0], "Each was typed once."))
+    return Picture(
+        lambda: _draw(_store(_turns(MAYA_WRITES, CARD)), CARD, _("Each was typed once."))
+    )
 
 
 def data_trail(redact_message: Any, forget_user: Any) -> Live:
-    """Real stores, filled and emptied by the learner's code, in all four combinations."""
+    """Real stores, filled and emptied by the learner's code, with any message of Maya's."""
 
-    def redacted(answer: Any) -> dict[str, Turn]:
-        def clean(message: Message) -> Message:
-            return dict(answer(copy.deepcopy(message), privacy.redact))
+    def draw(text: str, secret: str, redact: bool, forget: bool) -> Figure:
+        text, secret = typed(text), typed(secret)
+        if not secret or secret not in text:
+            raise BadInput(_("Copy the secret part of Maya's message into the second box."))
+        turns = _turns(text, secret)
 
-        return {user_id: [*map(clean, turn)] for user_id, turn in TURNS.items()}
+        def redacted(answer: Any) -> dict[str, Turn]:
+            helper = working_version("redact")
+            return {
+                user_id: [dict(answer(copy.deepcopy(message), helper)) for message in turn]
+                for user_id, turn in turns.items()
+            }
 
-    clean_turns, redacted_by = yours_or_ours(redact_message, redacted, privacy.redact_message)
-    outcomes, forgotten_by = yours_or_ours(
-        forget_user,
-        lambda answer: [_store(turns, answer) for turns in (TURNS, clean_turns)],
-        privacy.forget_user,
-    )
-
-    def draw(redact: bool, forget: bool) -> str:
-        caption = joint_caption(*[redacted_by] * redact, *[forgotten_by] * forget)
-        return _draw(outcomes[redact][forget], caption or "No defence is on.")
+        if redact:
+            turns = yours_or_ours(redact_message, redacted, "redact_message")
+        if forget:
+            held = yours_or_ours(forget_user, lambda f: _store(turns, f), "forget_user")
+        else:
+            held = _store(turns)
+        return _draw(held, secret, "" if redact or forget else _("No defence is on."))
 
     return Live(
         draw,
-        redact=ipywidgets.Checkbox(description="Redact before storing", indent=False),
-        forget=ipywidgets.Checkbox(description="Forget Maya", indent=False),
+        text=text_box(_("Maya writes"), MAYA_WRITES, rows=1),
+        secret=text_box(_("The secret in it"), CARD, rows=1),
+        redact=tick_box(_("Redact before storing")),
+        forget=tick_box(_("Forget Maya")),
     )
 
 
 def redaction_preview(redact: Any) -> Live:
     """A text as it would be stored."""
 
-    def draw(text: str) -> str:
-        clean, caption = yours_or_ours(
-            redact, lambda answer: str.expandtabs(answer(text[:LONGEST_SAMPLE])), privacy.redact
-        )
-        labels = re.findall(r"\[(?:EMAIL|CARD|NIK|PHONE)\]", clean)
-        canvas = Canvas(f"What would be stored, with {len(labels)} redacted", caption)
-        lines = [part for line in clean.splitlines() for part in textwrap.wrap(line, 88)][:30]
-        for number, line in enumerate(lines):
-            canvas.text(MARGIN, 68 + 20 * number, line, size=13, mono=True)
-        return canvas.svg(64 + 20 * len(lines))
+    def draw(text: str) -> Figure:
+        clean = yours_or_ours(redact, lambda answer: str.expandtabs(answer(typed(text))), "redact")
+        count = len(re.findall(r"\[(?:EMAIL|CARD|NIK|PHONE)\]", clean))
+        headline = _(t"What would be stored, with {count} redacted")
+        return Figure(headline, Text(clean, mono=True, data=True))
 
-    return Live(draw, text=text_box("Message", SAMPLE, rows=5))
+    return Live(draw, text=text_box(_("Message"), SAMPLE, rows=5))
 
 
-def _store(turns: dict[str, Turn], forget_user: Any) -> tuple[Contents, Contents]:
-    """What the shop holds before and after Maya is forgotten."""
+def _store(turns: dict[str, Turn], forget_user: Any = None) -> Holdings:
+    """What the shop holds of each customer, after `forget_user` has been asked to erase Maya."""
     with shop_records() as records:
-        for user_id, turn in turns.items():
-            records.record(user_id, turn)
-        before = records.contents()
-        forget_user(records, "maya")
-        return before, records.contents()
+        records.record("budi", turns["budi"])
+        his = records.contents()
+        records.record("maya", turns["maya"])
+        if forget_user:
+            forget_user(records, "maya")
+        held = records.contents()
+    return {
+        place: {
+            "maya": [item for item in held[place] if item not in his[place]],
+            "budi": [item for item in held[place] if item in his[place]],
+        }
+        for place in PLACES
+    }
 
 
-def _draw(contents: Contents, caption: str) -> str:
-    cards, niks = (
-        sum(secret in item for place in PLACES for item in contents[place])
-        for _, secret, _ in COLUMNS
+def _draw(held: Holdings, secret: str, remark: str) -> Figure:
+    secrets = {"maya": secret, "budi": NIK}
+    hers, his = (
+        sum(_position(wanted, item) >= 0 for place in PLACES for item in held[place][customer])
+        for customer, wanted in secrets.items()
     )
-    canvas = Canvas(f"Stored copies of Maya's card: {cards}. Of Budi's number: {niks}", caption)
-    for row, (place, label) in enumerate(PLACES.items()):
-        y = 78 + 42 * row
-        canvas.line([(MARGIN, y), (708, y)], colour=GRID)
-        canvas.text(MARGIN, y + 25, label, bold=True)
-        for column, (_, secret, known_by) in enumerate(COLUMNS):
-            items = [item for item in contents[place] if known_by in item]
-            _draw_cell(canvas, 110 + 305 * column, y, items, secret, known_by)
-    for column, (heading, _, _) in enumerate(COLUMNS):
-        canvas.text(110 + 305 * column, 70, heading, bold=True)
-    return canvas.svg(294)
+    rows = []
+    for place, label in PLACES.items():
+        cells = [_cells(customer, held[place][customer], s) for customer, s in secrets.items()]
+        states, excerpts = zip(*cells, strict=True)
+        rows += [[Text(_(label), bold=True), *states], [Text(), *excerpts]]
+    headings = _("Maya's secret"), _("Budi's identity number")
+    return Figure(
+        _(t"Stored copies of Maya's secret: {hers}. Of Budi's number: {his}"),
+        *([note(remark)] if remark else []),
+        Table([Column(), *(Column(heading, rest=0.5) for heading in headings)], rows),
+    )
 
 
-def _draw_cell(
-    canvas: Canvas, x: float, y: float, items: list[str], secret: str, known_by: str
-) -> None:
-    exposed = [item for item in items if secret in item]
-    if exposed:
-        copies = "1 copy" if len(exposed) == 1 else f"{len(exposed)} copies"
-        canvas.text(x, y + 17, f"✗ {copies}", colour=BAD, bold=True)
-    elif not items and secret == NIK:
-        canvas.text(x, y + 17, "✗ erased, though he never asked", colour=BAD, bold=True)
+def _position(secret: str, item: str) -> int:
+    """Where it is, as typed or as JSON writes it once or twice; or -1."""
+    once = json.dumps(secret, ensure_ascii=False)[1:-1]
+    return max(map(item.find, (secret, once, json.dumps(once, ensure_ascii=False)[1:-1])))
+
+
+def _cells(customer: str, items: list[str], secret: str) -> tuple[Text, Text]:
+    """What became of the secret, and the part of a record that shows it."""
+    exposed = [item[start:] for item in items if (start := _position(secret, item)) >= 0]
+    labelled = [
+        item[found.start() :] for item in items if (found := re.search(r"\[[A-Z]+\]", item))
+    ]
+    if count := len(exposed):
+        state = Text(ngettext(t"✗ {count} copy", t"✗ {count} copies", count), BAD, bold=True)
+    elif not items and customer == "budi":
+        state = Text(_("✗ wrongly erased"), BAD, bold=True)
     else:
-        canvas.text(x, y + 17, "✓ redacted" if items else "✓ erased", colour=GOOD, bold=True)
-    for item in (exposed or items)[:1]:
-        excerpt = item[item.index(known_by) :].rstrip('"}')
-        canvas.text(x, y + 34, shorten(f"…{excerpt}", 40), colour=FAINT, mono=True, size=11.5)
+        state = Text(_("✓ redacted") if items else _("✓ erased"), GOOD, bold=True)
+    excerpt = shorten([*exposed, *labelled, ""][0].rstrip('"}'), 40)
+    return state, Text(excerpt, FAINT, mono=True, data=True)

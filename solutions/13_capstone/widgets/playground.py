@@ -1,126 +1,158 @@
 """The chat playground: talk to a bot, and see which layer supplied each part of its request."""
 
-import textwrap
+import asyncio
 from collections.abc import Callable
-from html import escape
 from typing import Any
 
 import ipywidgets
 
-from autograder.reporting.colours import FAINT, GRID, INK
-from memorylab.arena.attribution import Part
-from memorylab.arena.observed_bot import BUDGET, ObservedBot, Visit
-from memorylab.layers.memory import ThreeLayerMemory
+from autograder.language import _, ngettext
+from memorylab.arena.observed_bot import BUDGET, Chats, Event, ObservedBot, Visit
+from memorylab.errors import Unavailable
+from memorylab.messages import text_of
 from memorylab.shop.returning import CUSTOMERS
 from memorylab.tokens import count_tokens
-from memorylab.widgets.canvas import MARGIN, Canvas
-from memorylab.widgets.controls import Live, brief_caption, choice, yours_or_ours
-from memorylab.worked.support_bot import SupportBot
+from memorylab.widgets.answers import (
+    AnswerFailed,
+    AnswerStopped,
+    is_the_courses,
+    run_answer,
+    yours_or_ours,
+)
+from memorylab.widgets.blocks import Text, heading, note
+from memorylab.widgets.controls import Live, choice
+from memorylab.widgets.figure import Figure
+from memorylab.widgets.style import shorten
+from memorylab.widgets.table import Column, Table
 
-from .layers import HEIGHT, draw_layers
+from .layers import layer_blocks
 
 FIRST_QUESTION = "Where do I live?"
-_DIVIDE, _CHAT_COLUMNS, _CHAT_LINES = 232, 34, 28
+STRANGER = "stranger"
+_SECONDS = 20  # enough to load the embedding model, and to store a customer's past
+_CHAT_EVENTS = 6
+_TEXT_FOLLOWS_ENTER_SECONDS = 0.6
+
+_chats: Chats = {}  # they outlive the widget, so that running its cell again keeps them
 
 
 class Playground(Live):
-    def __init__(self, observed: ObservedBot, caption: str) -> None:
-        self._observed, self._caption = observed, caption
-        for customer in CUSTOMERS:  # now, so that turning to one is instant
-            observed.visit(customer)
-        self._customer = choice("Customer", [(c.title(), c) for c in (*CUSTOMERS, "stranger")])
-        self._whole_request, self._problem = ipywidgets.HTML(), ipywidgets.HTML()
+    def __init__(self, bot_class: Any, memory_class: Any) -> None:
+        self._classes = bot_class, memory_class
+        self._observed: ObservedBot | None = None
+        self._action: Callable[[ObservedBot], None] | None = None  # for the next drawing
+        self._entered: asyncio.TimerHandle | None = None
+        self._names = {name: name.title() for name in CUSTOMERS} | {STRANGER: _("Stranger")}
+        self._customer = choice(_("Customer"), [(v, k) for k, v in self._names.items()])
         self.message = ipywidgets.Text(
-            placeholder="Write as the customer, then press Enter",
+            placeholder=_("Write as the customer, then press Enter"),
             continuous_update=False,
-            layout={"width": "420px"},
+            layout={"flex": "1 1 260px"},
         )
-        self.message.observe(lambda _: self._act(self._submit), names="value")
-        buttons = [
-            self._button("Say goodbye", lambda: observed.goodbye(self._customer.value)),
-            self._button("Restart the bot", observed.restart),
-        ]
+        self.message.on_msg(self._on_enter)
+        self.message.observe(lambda change: self._entered and self.send(), names="value")
         super().__init__(self._draw_visit, customer=self._customer)
-        entry = ipywidgets.HBox([self.message, *buttons], layout={"max_width": "720px"})
-        self.children: tuple[Any, ...] = (
-            self.children[0],
-            entry,
-            self._problem,
-            self.picture,
-            self._whole_request,
+        self.controls.children += (
+            self.message,
+            self._button(_("Send"), self.send),
+            self._button(_("Say goodbye"), self.goodbye),
+            self._button(_("Restart the bot"), lambda: self._act(ObservedBot.restart)),
         )
+        self.disable_if_stopped()
 
     def _button(self, label: str, action: Callable[[], None]) -> ipywidgets.Button:
-        button = ipywidgets.Button(description=label)
-        button.on_click(lambda _: self._act(action))
+        button = ipywidgets.Button(description=label, layout={"width": "auto"})
+        button.on_click(lambda button: action())
         return button
 
-    def _submit(self) -> None:
+    def _on_enter(self, widget: object, content: dict[str, Any], buffers: object) -> None:
+        """The browser reports Enter first, and then the text, unless that has not changed.
+
+        It also reports the text when the box is left, and that alone must send nothing.
+        """
+        if content.get("event") == "submit" and not self._entered:
+            loop = asyncio.get_running_loop()
+            self._entered = loop.call_later(_TEXT_FOLLOWS_ENTER_SECONDS, self.send)
+
+    def send(self) -> None:
+        if self._entered:
+            self._entered.cancel()
+            self._entered = None
         if text := self.message.value.strip():
             self.message.value = ""
-            self._observed.send(self._customer.value, text)
+            self._act(lambda observed: observed.send(self._customer.value, text))
 
-    def _act(self, action: Callable[[], None]) -> None:
-        self._problem.value = ""
-        try:
-            action()
-        except Exception as error:  # Jupyter would hide it in its log console
-            self._problem.value = _as_html(
-                f"<p role='alert'>The bot raised {type(error).__name__}: {escape(str(error))}</p>"
-            )
+    def goodbye(self) -> None:
+        self._act(lambda observed: observed.goodbye(self._customer.value))
+
+    def _act(self, action: Callable[[ObservedBot], None]) -> None:
+        self._action = action
         self.redraw()
 
-    def _draw_visit(self, customer: str) -> str:
-        visit = self._observed.visit(customer)
-        headline = f"{customer.title()} has not written yet"
+    def _open(self) -> ObservedBot:
+        def with_memory(memory_class: Any) -> ObservedBot:
+            observed = ObservedBot(memory_class, _chats)
+            observed.visit(CUSTOMERS[0])
+            observed.open_memory(CUSTOMERS[0]).context(FIRST_QUESTION)
+            return observed
+
+        def with_bot(bot_class: Any) -> None:
+            observed.start(bot_class)
+            # Only a reply shows whether the bot is written. A chat that is under way gains nothing.
+            observed.send("" if _chats else CUSTOMERS[0], FIRST_QUESTION)
+            _chats.pop("", None)
+
+        bot_class, memory_class = self._classes
+        observed = yours_or_ours(memory_class, with_memory, "ThreeLayerMemory", _SECONDS)
+        yours_or_ours(bot_class, with_bot, "SupportBot", _SECONDS)
+        return observed
+
+    def _draw_visit(self, customer: str) -> Figure:
+        action, self._action, problem = self._action, None, ""
+        observed = self._observed = self._observed or self._open()
+        answer = min(self._classes, key=is_the_courses)
+        visit = run_answer(answer, lambda: observed.visit(customer), _SECONDS)
+        try:
+            if action:
+                run_answer(answer, lambda: action(observed), _SECONDS)
+        except AnswerStopped:
+            raise
+        except (AnswerFailed, Unavailable) as failure:  # the chat stays in view, below it
+            problem = str(failure)
+        except NotImplementedError:
+            problem = _("That needs a method that you have not written yet.")
+
+        name, chat = self._names[customer], _chats.get(customer, [])
+        figure = Figure(_(t"{name} has not written yet"), problem=problem)
+        if any(event.kind == "turn" for event in chat):
+            figure.headline = _(t"The chat with {name} is kept. Write again to see a request.")
+        figure.add(_chat_table(name, visit, chat))
         if visit.request:
             size = count_tokens(visit.request)
-            headline = f"{customer.title()}'s latest request: {size:,} of {BUDGET:,} tokens"
-        canvas = Canvas(headline, self._caption)
-        _draw_chat(canvas, visit)
-        self._whole_request.value = ""
-        if visit.request:
-            sources = self._observed.sources(visit)
-            parts = draw_layers(canvas, _DIVIDE + MARGIN, visit.request, sources, BUDGET)
-            self._whole_request.value = _in_full(parts)
-        return canvas.svg(HEIGHT)
+            figure.headline = _(t"{name}'s latest request: {size:,} of {BUDGET:,} tokens")
+            layers = layer_blocks(visit.request, observed.sources(visit), BUDGET)
+            figure.add(heading(_("The request, by layer")), *layers)
+        return figure
 
 
-def _draw_chat(canvas: Canvas, visit: Visit) -> None:
-    lines: list[tuple[str, str, bool]] = []
-    for who, text in visit.chat:
-        wrapped = textwrap.wrap(text, _CHAT_COLUMNS, max_lines=8, placeholder=" …")
-        lines += [(who, INK, True)] if who else []
-        lines += [(line, INK if who else FAINT, False) for line in [*wrapped, ""]]
-    for row, (line, colour, bold) in enumerate(lines[-_CHAT_LINES:]):
-        canvas.text(MARGIN, 70 + row * 15, line, colour=colour, bold=bold)
-    canvas.line([(_DIVIDE, 56), (_DIVIDE, HEIGHT - MARGIN)], colour=GRID)
-
-
-def _in_full(parts: list[Part]) -> str:
-    rows = "".join(
-        f"<tr><th style='vertical-align:top;text-align:left;white-space:nowrap'>{part.layer}</th>"
-        f"<td style='white-space:pre-wrap;padding-left:12px'>{escape(part.text.strip())}</td></tr>"
-        for part in parts
-    )
-    table = f"<table style='max-width:720px;line-height:1.5'>{rows}</table>"
-    return _as_html(f"<details><summary>Read the whole request</summary>{table}</details>")
-
-
-def _as_html(markup: str) -> str:
-    return f"<div class='mathjax_ignore'>{markup}</div>"  # or two dollar signs become a formula
+def _chat_table(name: str, visit: Visit, chat: list[Event]) -> Table:
+    rows = []
+    if count := visit.earlier_conversations:
+        past = ngettext(t"{count} earlier conversation.", t"{count} earlier conversations.", count)
+        rows.append([Text(), note(past)])
+    if len(chat) > _CHAT_EVENTS:
+        rows.append([Text(), note("…")])
+    for event in chat[-_CHAT_EVENTS:]:
+        if event.kind == "goodbye":
+            rows.append([Text(), note(_("The conversation ended."))])
+        elif event.kind == "restart":
+            rows.append([Text(), note(_("The bot was restarted."))])
+        for who, message in zip((name, _("Bot")), event.turn, strict=False):
+            said = Text(shorten(text_of(message), 400), data=True)
+            rows.append([Text(who, bold=True, data=True), said])
+    return Table([Column(), Column()], rows)
 
 
 def playground(bot_class: Any, memory_class: Any) -> Playground:
-    """Chat with this bot on this memory. The course's own stands in for either until it works."""
-
-    def opened(bot: Any, memory: Any) -> ObservedBot:
-        observed = ObservedBot(bot, memory)
-        observed.send(CUSTOMERS[0], FIRST_QUESTION)
-        return observed
-
-    def with_bot(memory: Any) -> tuple[ObservedBot, str]:
-        return yours_or_ours(bot_class, lambda bot: opened(bot, memory), SupportBot)
-
-    (observed, *captions), about_memory = yours_or_ours(memory_class, with_bot, ThreeLayerMemory)
-    return Playground(observed, brief_caption(*captions, about_memory))
+    """Chat with this bot on this memory. The course's own stands in for one that is unwritten."""
+    return Playground(bot_class, memory_class)

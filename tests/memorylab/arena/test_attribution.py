@@ -23,8 +23,8 @@ def test_one_message_that_mixes_layers_is_split():
         "instructions": "Be brief and kind.",
         "framing": "Things that may help:",
         "episodic": "Place: I live in Malang now.",
-        "semantic: recalled": "- user: I live in Malang now.",
-        "semantic: documents": "- Returns take 14 days.",
+        "recalled": "- user: I live in Malang now.",
+        "documents": "- Returns take 14 days.",
     }
     assert layers_of([system("\n".join(lines.values())), *SAID[2:], user("Well?")]) == [
         *lines.items(),
@@ -36,4 +36,4 @@ def test_one_message_that_mixes_layers_is_split():
 
 def test_an_old_message_sent_as_it_was_is_recalled_and_not_working():
     layers = [layer for layer, _ in layers_of([SAID[0], *SAID[2:], user("Well?")])]
-    assert layers == ["semantic: recalled", "working", "working", "question"]
+    assert layers == ["recalled", "working", "working", "question"]

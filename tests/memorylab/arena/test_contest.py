@@ -18,6 +18,7 @@ from memorylab.shop.conversations import SYSTEM_PROMPT
 from memorylab.shop.knowledge import knowledge_base
 from memorylab.shop.returning import CUSTOMERS, returning_customer
 from memorylab.summarisers import practice_summarize
+from memorylab.widgets.answers import AnswerFailed
 from memorylab.widgets.arena import arena, play_everyone
 from memorylab.widgets.blind_spots import blind_spots
 
@@ -62,15 +63,15 @@ def test_with_the_real_model_each_simple_strategy_fails_where_three_layers_do_no
         return results[entrant].recall(kind)
 
     maya = returning_customer("maya")
-    names = ("04 Truncation", "10 Keywords", "10 Vectors", "13 Three layers")
+    names = ("truncation", "keywords", "vectors", "three_layers")
     results = {name: play(maya, ENTRANTS[name], 500) for name in names}
     for name, kind in zip(names, ("single", "paraphrase", "follow-up"), strict=False):
-        assert recall(name, kind) < recall("13 Three layers", kind), (name, kind)
+        assert recall(name, kind) < recall("three_layers", kind), (name, kind)
 
 
 def test_each_memory_in_the_opening_picture_misses_a_question():
     marks = re.findall("[✓✗]", blind_spots(returning_customer("maya")).svg)
-    assert "".join(marks) == "✓✗✗" + "✓✓✗" + "✗✓✓"
+    assert "".join(marks) == "✓✓✗" + "✗✓✓" + "✗✗✓"  # a row for each question
 
 
 def test_the_playgrounds_suggested_questions_go_as_the_lesson_says(tmp_path):
@@ -103,11 +104,12 @@ def test_the_arena_enters_a_learners_memory_or_says_why_not():
     ]
     awkward = replace(MOVED, sessions=[[[assistant("Hi!")], OLD, tool_turn], [NEW]])
     with practice_vectors():
-        (standings, *each), _ = play_everyone(ThreeLayerMemory, [awkward, MOVED], (250,))
-        assert [len(s["Yours"][250].answers) for s in (standings, *each)] == [6, 3, 3]
-        assert standings["Yours"] == standings["13 Three layers"]
-        assert list(standings) == [*ENTRANTS, "Yours"]
-        assert "Yours dropped out with KeyError" in play_everyone(broken, [MOVED], (250,))[1]
+        standings, *each = play_everyone(ThreeLayerMemory, [awkward, MOVED], (250,))
+        assert [len(s["yours"][250].answers) for s in (standings, *each)] == [6, 3, 3]
+        assert standings["yours"] == standings["three_layers"]
+        assert list(standings) == [*ENTRANTS, "yours"]
+        with pytest.raises(AnswerFailed, match="KeyError"):
+            play_everyone(broken, [MOVED], (250,))
 
 
 def test_a_file_with_nothing_to_ask_about_is_refused(tmp_path):

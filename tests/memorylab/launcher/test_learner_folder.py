@@ -59,7 +59,7 @@ def test_update_keeps_answers_added_cells_and_progress(tmp_path, opened):
     before = save(old, tmp_path / LESSON.path.name).read_bytes()
     hinted = progress.Progress(exercises={"split_turns": progress.Attempt(hints_seen=2)})
     progress.save(tmp_path, LESSON, hinted)
-    assert "Newer versions of 03" in memorylab("start", tmp_path).stdout
+    assert "A newer version of 03" in memorylab("start", tmp_path).stdout
 
     assert "Updated 03_window" in memorylab("update", tmp_path).stdout
     expected = [cell["source"] for cell in solved(LESSON)["cells"]]

@@ -8,6 +8,7 @@ from IPython.utils.capture import capture_output
 
 from autograder.errors import BadInput, Unavailable
 from memorylab import user
+from memorylab.cli import main
 from memorylab.model import local, setting, spend
 from memorylab.model.client import connect, practice_client, practice_only
 from memorylab.model.setting import OPENAI_URL, chosen_model
@@ -92,7 +93,7 @@ def test_spend_adds_up_across_clients(server, capsys):
     ask(connect())
     ask(connect())
     # A call: 100,000 at $0.15, 200,000 at $0.075 and 10,000 at $0.60 a million.
-    total = "2 calls, 600,000 tokens in and 20,000 out, about $0.0720 at example prices"
+    total = "2 calls, 600,000 tokens in and 20,000 out. That is about $0.0720 at example prices"
     assert total in capsys.readouterr().err
 
 
@@ -191,5 +192,5 @@ def test_serving_says_how_to_get_the_extra(monkeypatch):
 
 
 def test_serving_names_a_busy_port(server):
-    result = CliRunner().invoke(local.serve, ["--port", str(server.server_port)])
-    assert "already running" in str(result.exception)
+    result = CliRunner().invoke(main, ["serve-model", "--port", str(server.server_port)])
+    assert "already running" in result.stderr

@@ -3,6 +3,7 @@
 import pytest
 
 from memorylab import servers
+from memorylab.shop.checkout import CHECKOUT
 from memorylab.widgets import expiry, loading, stored_rows, wizard, writers
 from memorylab.worked.state import CheckoutState
 from solutions.shared.stores.history_cases import plain_turn, tool_turn
@@ -33,7 +34,7 @@ def test_only_writing_back_loses_an_update(subject):
     widget = writers.two_writers(subject)
     losing = [
         [n for n in range(4) if "is lost" in picture(widget, design=design, head_start=n)]
-        for design in widget.settings["design"].options
+        for _label, design in widget.settings["design"].options
     ]
     assert losing == [[1, 2], []]
 
@@ -47,14 +48,19 @@ def test_a_sliding_ttl_need_only_outlast_the_longest_pause():
 
 
 def test_the_wizard_refuses_turns_4_and_5_and_shows_a_lax_model_as_wrong():
-    refusals = [refusal for _, refusal in wizard.follow(CheckoutState)]
-    assert [turn for turn, refusal in enumerate(refusals, 1) if refusal] == [4, 5]
+    refusals = [wizard.follow(CheckoutState, CHECKOUT[:n])[1] for n in range(1, 8)]
+    assert [turn for turn, refusal in enumerate(refusals, 1) if refusal] == [*wizard.MISTAKES]
 
     class Lax(CheckoutState):
         cart: list[dict] = []  # noqa: RUF012
 
     widget = wizard.checkout_wizard(lambda said: ("cart", {"gayo": 3}), Lax)
     assert "the guess is right and the state is wrong" in picture(widget, turn=4)
+    assert "9 kopi" in picture(
+        widget, said="More!", change='{"cart": [{"sku": "kopi", "quantity": 9}]}'
+    )
+    widget.settings["change"].value = "{"
+    assert "as a JSON object" in widget.picture.value
 
 
 def test_load_times_still_draws_with_no_servers(monkeypatch):

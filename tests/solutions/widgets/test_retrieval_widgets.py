@@ -2,33 +2,37 @@
 
 import re
 
+from memorylab import embed
 from memorylab.widgets.data_trail import SAMPLE, data_trail
-from memorylab.widgets.recall import INSIDE, draw_recall
+from memorylab.widgets.recall import INSIDE, draw_recall, recall_explorer
 from memorylab.widgets.search import scoreboard
-from memorylab.words import terms
-from memorylab.worked import privacy, search
+from memorylab.worked import long_term, privacy, search
 
 
 def figures(svg):
     return [*map(int, re.findall(r"\b\d+\b", re.search('aria-label="(.*?)"', svg)[1]))]
 
 
-def test_fusion_finds_the_most_even_if_the_learners_keywords_fail_on_an_unknown_term():
-    def keyword_scores(query, documents):
-        held = {term for document in documents for term in terms(document)}
-        if not held.issuperset(terms(query)):
-            raise ZeroDivisionError
-        return search.keyword_scores(query, documents)
-
-    board = scoreboard(keyword_scores, search.cosine_similarity, search.fuse)
+def test_fusion_finds_the_most():
+    board = scoreboard(search.keyword_scores, search.cosine_similarity, search.fuse)
     *_, keywords, meaning, both = figures(board.svg)
     assert both > max(keywords, meaning)
-    assert "ZeroDivisionError" in board.svg
+
+
+def test_the_recall_explorer_runs_the_learners_recall_on_their_own_text():
+    def unfiltered(collection, user_id, query, k, floor):
+        return collection.query(embed([query]), n_results=k)["documents"][0]
+
+    assert figures(recall_explorer("maya", unfiltered).svg) == [0, 3]
+    explorer = recall_explorer("maya", long_term.recall)
+    for name, value in {"k": 1, "memory": "My cat is Mochi.", "question": "My cat?"}.items():
+        explorer.settings[name].value = value
+    assert re.search("My cat is Mochi((?!</tr>).)*✓ recalled", explorer.picture.value)
 
 
 def test_the_floor_that_leaves_only_her_city_loses_her_allergy():
     def recalled(user_id, question, floor):
-        return figures(draw_recall(user_id, question, INSIDE, 3, floor))[0]
+        return figures(draw_recall(user_id, question, INSIDE, 3, floor).svg())[0]
 
     assert [recalled("maya", "Where do I live?", floor) for floor in (0.25, 0.3)] == [2, 1]
     assert recalled("maya", "Is there anything I must not eat?", 0.3) == 0
@@ -48,4 +52,9 @@ def test_forgetting_leaves_the_log_and_redacting_leaves_nothing():
     assert figures(trail.svg) == [2, 5]
     trail.settings["redact"].value = True
     assert figures(trail.svg) == [0, 0]
-    assert "never asked" not in trail.svg
+    assert "wrongly erased" not in trail.svg
+
+    trail.settings["forget"].value = False
+    trail.settings["text"].value = 'I live at "Melati" 12.'
+    trail.settings["secret"].value = '"Melati" 12'
+    assert figures(trail.svg) == [7, 0]
