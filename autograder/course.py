@@ -60,6 +60,10 @@ class Lesson:
         return self.name.partition("_")[0]
 
     @property
+    def is_extra(self) -> bool:
+        return self.name in self.course.manifest.extra.lessons
+
+    @property
     def title(self) -> str:
         return str(self.course.stamp(self.master_in(current_language()))["title"])
 

@@ -36,14 +36,23 @@ class Scheme:
 
 
 @dataclass(frozen=True)
+class Extra:
+    """Lessons that follow the course. They have a score of their own, beside the course's."""
+
+    title: str
+    lessons: list[str]
+
+
+@dataclass(frozen=True)
 class Manifest:
     """docs/contributing.md describes each key."""
 
     id: str
     title: str
-    lessons: list[str]
+    lessons: list[str]  # the extra ones included
     notebooks: str
     scheme: Scheme
+    extra: Extra
     languages: list[str] = field(default_factory=lambda: ["en"])
     data: list[str] = field(default_factory=list)
     packages: list[str] = field(default_factory=list)
@@ -58,7 +67,9 @@ def read_manifest(folder: Path) -> Manifest:
     try:
         keys = tomllib.loads(path.read_text(encoding="utf-8-sig"))
         parts = {key: Part(**part) for key, part in keys.pop("parts").items()}
-        return Manifest(scheme=Scheme(parts, keys.pop("pass_score")), **keys)
+        extra = Extra(**keys.pop("extra", {"title": "", "lessons": []}))
+        keys["lessons"] += extra.lessons
+        return Manifest(scheme=Scheme(parts, keys.pop("pass_score")), extra=extra, **keys)
     except KeyError as error:
         raise BadInput(f"{path} has no {error}.") from error
     except (OSError, ValueError, TypeError) as error:

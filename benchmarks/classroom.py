@@ -163,7 +163,7 @@ def main() -> None:
     )
     parser.add_argument("--students", type=int, default=40)
     parser.add_argument("--stock", type=int, default=3, help="how many of them stock grades")
-    parser.add_argument("--lessons", help="such as 1-4; by default, all")
+    parser.add_argument("--lessons", help="such as 1-4; by default, 01 to 13")
     parser.add_argument(
         "--tenfold", action="store_true", help="compare ten times the class instead"
     )

@@ -54,8 +54,9 @@ def commands() -> None:
     report("memorylab doctor", run("memorylab", "doctor"), 2)
     with tempfile.TemporaryDirectory() as folder:
         report("memorylab update", run("memorylab", "update", folder), 1)
-        for name in COURSE.manifest.lessons:
-            nbformat.write(solved_notebook(COURSE.lesson(name)), Path(folder, f"{name}.ipynb"))
+        for lesson in COURSE.lessons:
+            if not lesson.is_extra:
+                nbformat.write(solved_notebook(lesson), Path(folder, lesson.path.name))
         report(
             "autograder grade, lesson 03",
             run("autograder", "grade", f"{folder}/03_window.ipynb"),

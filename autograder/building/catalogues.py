@@ -21,6 +21,7 @@ def course_sources(course: Course, language: str) -> Sources:
     lessons = [lesson.folder for lesson in course.lessons]
     shared = [p for p in course.root.rglob("*") if not any(map(p.is_relative_to, lessons))]
     names = [Message(part.name) for part in course.scheme.parts.values()]
+    names += [Message(course.manifest.extra.title)] if course.manifest.extra.lessons else []
     return {course.root / f"{language}.po": [*names, *_messages(shared)]} | {
         package / f"{language}.po": list(_messages(package.rglob("*")))
         for package in course.packages

@@ -42,6 +42,7 @@ def grade_paths(
 ) -> Report:
     """Files are scored over their own lessons; a folder, over the whole course.
 
+    Extra lessons are scored beside the others, unless there are no others.
     isolate: use the sandbox. Where there is none, `warn` is told why before any code runs.
     """
     chosen, notes = find_notebooks(course, paths)
@@ -62,7 +63,10 @@ def grade_paths(
             else missing_lesson(lesson)
             for lesson in scope
         ]
-    return Report(graded, notes, isolated=sandbox is not None)
+    main = [each for each in graded if not each.lesson.is_extra]
+    extra = [each for each in graded if each.lesson.is_extra]
+    beside = Report(extra) if main and any(each.begun for each in extra) else None
+    return Report(main or extra, notes, isolated=sandbox is not None, extra=beside)
 
 
 def _working_sandbox(lessons: list[Lesson], private: list[Path]) -> Launcher:
@@ -98,7 +102,7 @@ def _in_folder(course: Course, folder: Path, notes: list[str]) -> list[Found]:
         try:
             found.append(_read(course, path))
         except BadInput as error:
-            if any(lesson.name in path.name for lesson in course.lessons):
+            if any(x.name in path.name and not x.is_extra for x in course.lessons):
                 raise  # a damaged lesson must not pass for one that was never attempted
             notes.append(f"Passed over: {error}")
     if not found:

@@ -20,11 +20,16 @@ class Report:
     notes: list[str] = field(default_factory=list)
     weights: Mapping[str, float] | None = None  # in place of the course's own
     isolated: bool | None = field(default=None, kw_only=True)  # None when it is of several runs
+    extra: Report | None = field(default=None, kw_only=True)  # the extra lessons, once begun
 
     @cached_property
     def scheme(self) -> Scheme:
         scheme = self.lessons[0].lesson.course.scheme
         return scheme.with_weights(self.weights) if self.weights else scheme
+
+    @property
+    def extra_title(self) -> str:
+        return _(self.lessons[0].lesson.course.manifest.extra.title)
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -103,9 +108,21 @@ class Report:
             },
             "repairs": {g.lesson.name: g.repairs for g in self.lessons if g.repairs},
             "notes": self.notes + self.obstacles,
+            **(
+                {"extra": {"title": self.extra_title, **self.extra.as_data()}} if self.extra else {}
+            ),
         }
 
     def as_text(self) -> str:
+        headline = self.headline
+        lines = [*self._details(), _(t"Score: {headline}."), *self.advice]
+        if self.extra:
+            title, headline = self.extra_title, self.extra.headline
+            lines += ["", *self.extra._details(), _(t"{title}, scored separately: {headline}.")]
+            lines += self.extra.advice
+        return "\n".join(lines)
+
+    def _details(self) -> list[str]:
         lines = []
         for graded in self.lessons:
             lines.append(f"{graded.lesson.number} {graded.lesson.title}: {graded.tally}")
@@ -116,8 +133,7 @@ class Report:
         for part, result in self.score.parts.items():
             points, most = figure(result.earned).rjust(6), figure(result.out_of)
             lines.append(_(self.scheme.parts[part].name).ljust(22) + _(t"{points} of {most}"))
-        headline = self.headline
-        return "\n".join([*lines, _(t"Score: {headline}."), *self.advice])
+        return lines
 
 
 def _verdict_lines(verdict: Verdict) -> list[str]:

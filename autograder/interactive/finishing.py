@@ -4,6 +4,7 @@ import inspect
 import os
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -32,11 +33,7 @@ def finish(lesson_number: str, *, course: bool = False) -> None:
         report = grade_paths(lesson.course, [path])
         _show_lesson(report)
         if course and not mode.handout:
-            whole = grade_paths(lesson.course, [path.parent])
-            title = _("The whole course")
-            display(
-                card("report.html", whole.as_text(), report=whole, title=title, advice=whole.advice)
-            )
+            _show_course(grade_paths(lesson.course, [path.parent]))
     except BadInput as error:
         advice = _("Save this notebook, then run `autograder grade` on it.")
         display(card("note.html", f"{error}\n{advice}"))
@@ -69,6 +66,14 @@ def _show_lesson(report: Report) -> None:
         advice = unsaved or report.advice + ([_what_follows(graded.lesson)] if done else [])
     text = "\n".join([report.as_text(), *unsaved])
     display(card("report.html", text, report=report, title=title, advice=advice))
+
+
+def _show_course(whole: Report) -> None:
+    reports = {_("The whole course"): replace(whole, extra=None), whole.extra_title: whole.extra}
+    for title, report in reports.items():
+        if report:
+            text = f"{title}\n{report.as_text()}" if report is whole.extra else report.as_text()
+            display(card("report.html", text, report=report, title=title, advice=report.advice))
 
 
 def _compare_with_kernel(graded: GradedLesson) -> list[str]:

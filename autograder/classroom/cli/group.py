@@ -23,7 +23,9 @@ for command in (collect, grade, export, extend, students):
 
 @commands.command()
 @COURSE
-@click.option("--lessons", metavar="LIST", help="Such as 3 or 1-4,7. Default: all.")
+@click.option(
+    "--lessons", metavar="LIST", help="Such as 3 or 1-4,7. Default: all but the extra ones."
+)
 @click.option("--weights", metavar="LIST", help="One for each part of the score, such as 40,35,25.")
 @click.option(
     "--due",

@@ -16,12 +16,13 @@ from autograder.errors import BadInput
 
 
 def parse_lessons(course: Course, text: str | None) -> list[Lesson]:
-    """`3`, `1-4,7` or `all`, in the course's order."""
+    """`3`, `1-4,7` or `all`, in the course's order. `all` leaves out the extra lessons."""
     every = course.lessons
-    if text == "all":
-        return every
     chosen: list[Lesson] = []
     for span in re.findall(r"[^,\s]+", text or ""):
+        if span == "all":
+            chosen += [lesson for lesson in every if not lesson.is_extra]
+            continue
         first, _, last = span.partition("-")
         start, end = sorted(every.index(course.lesson(name)) for name in (first, last or first))
         chosen += every[start : end + 1]
@@ -47,7 +48,7 @@ class Choices:
             else {
                 "format": 2,
                 "attempt": "best",
-                "lessons": _names(course.lessons),
+                "lessons": _names(parse_lessons(course, "all")),
                 "timezone": get_localzone_name() or "UTC",
             }
         )

@@ -24,6 +24,8 @@ def test_the_solved_course_scores_100(tmp_path):
     assert (result.exit_code, report["score"], report["passed"]) == (0, 100, True), report
     out_of = {part: found["out_of"] for part, found in report["parts"].items()}
     assert out_of == {"concept": 40, "practical": 35, "capstone": 25}
+    if COURSE.manifest.extra.lessons:
+        assert report["extra"]["score"] == 100
 
 
 def test_the_untouched_course_scores_0():
