@@ -13,6 +13,12 @@ class Located(dict[str, Any]):
     line = 1
 
 
+def located(line: int, /, **fields: Any) -> Located:
+    record = Located(fields)
+    record.line = line
+    return record
+
+
 def parse(text: str, *, expect_lines: bool) -> list[tuple[int, Any]]:
     """Each top-level value and its line. If `expect_lines`, a fault is sought line by line."""
     try:

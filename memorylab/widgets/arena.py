@@ -27,12 +27,22 @@ _SECONDS, _SECONDS_A_TURN = 15, 0.2  # for the learner's memory, on one history 
 
 
 def arena(
-    memory_class: Any, conversations: str | Path | None = None, budgets: tuple[int, ...] = BUDGETS
+    memory_class: Any,
+    conversations: str | Path | None = None,
+    budgets: tuple[int, ...] = BUDGETS,
+    **options: Any,
 ) -> Live:
-    """Enter this memory, on the shop's returning customers or on a file of your own."""
+    """Enter this memory, on the shop's returning customers or on a file of your own.
+
+    The options are those of `read_conversations`.
+    """
     if min(budgets, default=0) < SMALLEST_BUDGET:
         raise BadInput(_(t"Give one or more budgets, each of at least {SMALLEST_BUDGET} tokens."))
-    histories = _own(conversations) if conversations else list(map(returning_customer, CUSTOMERS))
+    histories = (
+        own_histories(conversations, **options)
+        if conversations
+        else list(map(returning_customer, CUSTOMERS))
+    )
     played = cache(partial(play_everyone, memory_class, histories, budgets))
 
     def draw(who: int, budget: int, follow: str) -> Figure:
@@ -78,8 +88,11 @@ def play_everyone(
     return [dict(zip(entered, rows, strict=True)) for rows in zip(*entered.values(), strict=True)]
 
 
-def _own(path: str | Path) -> list[History]:
-    histories = [h for h in read_conversations(path) if any(q.evidence for q in h.questions)]
+def own_histories(path: str | Path, **options: Any) -> list[History]:
+    """The people in a file about whom there is something to ask."""
+    histories = [
+        h for h in read_conversations(path, **options) if any(q.evidence for q in h.questions)
+    ]
     if not histories:
         name = Path(path).name
         raise BadInput(_(t"{name} says too little to ask about. Add your own questions."))

@@ -56,7 +56,7 @@ except BadRequestError as error:
 # - No turn is empty, and `messages` is left unchanged.
 
 
-# %% answer="split_turns" export="window"
+# %% answer="split_turns" export="window memorylab.histories.turns"
 def split_turns(messages: list[Message]) -> list[Turn]:
     ### BEGIN SOLUTION
     turns: list[Turn] = []

@@ -7,6 +7,7 @@ from memorylab import assistant, system, user
 from memorylab.histories import reader
 from memorylab.histories.reader import parse_conversations, read_conversations
 
+pytestmark = pytest.mark.filterwarnings("ignore::memorylab.histories.reader.ReadingWarning")
 FIRST = [user("I'm Zoë, and my locker number is LK-4471."), assistant('Noted {"}.')]
 SECOND = [user("Send the grinder to Malang.\u2028Please."), assistant("It leaves today.")]
 QUESTION = {"question": "Which locker?", "evidence": ["LK-4471"]}
