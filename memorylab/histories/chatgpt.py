@@ -26,7 +26,8 @@ def conversation(record: Located, owner: str) -> Located:
 
 
 def _branch(record: Located) -> list[Any]:
-    unvisited, branch = dict(record["mapping"]), []
+    unvisited = dict(record["mapping"])
+    branch: list[Any] = []
     node_id = record["current_node"]
     while node_id is not None or (unvisited and not branch):
         branch.append(unvisited.pop(node_id))

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from dateutil import parser  # type: ignore[import-untyped]
+from dateutil import parser
 
 from memorylab.errors import BadInput
 
