@@ -10,6 +10,7 @@ from autograder.language import _
 from memorylab.model.practice import complete
 from memorylab.model.refusals import Refusal, check_request
 from memorylab.model.setting import RealModel
+from memorylab.model.structured import check_format
 
 _meters: list[list[int]] = []
 
@@ -31,6 +32,7 @@ def respond(request: httpx2.Request, window: int, real: RealModel | None) -> htt
     try:
         # A real server may add keys of its own to its replies, and take them back.
         check_request(body, window, allow_unknown_keys=real is not None)
+        check_format(body)
     except Refusal as refusal:
         return refusal.response()
     if real is None:

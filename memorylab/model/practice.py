@@ -4,16 +4,28 @@ from typing import Any
 
 from memorylab.model.answers import answer
 from memorylab.model.refusals import output_cap
+from memorylab.model.structured import CannotFill, json_reply, wants_json
 from memorylab.model.summaries import asks_for_summary, summarise
 from memorylab.tokens import clip_text, count_tokens, text_tokens
 
 NAME = "practice-model"
 
 
+def _reply(body: dict[str, Any]) -> tuple[str, dict[str, str | None]]:
+    """Its text, and the keys that a refusal sets in the message."""
+    messages = body["messages"]
+    if not wants_json(body):
+        return summarise(messages) if asks_for_summary(messages) else answer(messages), {}
+    try:
+        return json_reply(body), {}
+    except CannotFill as refusal:
+        return str(refusal), {"content": None, "refusal": str(refusal)}
+
+
 def complete(body: dict[str, Any], context_window: int) -> dict[str, Any]:
     messages = body["messages"]
     prompt_tokens = count_tokens(messages)
-    whole = summarise(messages) if asks_for_summary(messages) else answer(messages)
+    whole, refusal = _reply(body)
     reply = clip_text(whole, output_cap(body) or context_window - prompt_tokens)
     return {
         "id": "chatcmpl-practice",
@@ -23,7 +35,7 @@ def complete(body: dict[str, Any], context_window: int) -> dict[str, Any]:
         "choices": [
             {
                 "index": 0,
-                "message": {"role": "assistant", "content": reply},
+                "message": {"role": "assistant", "content": reply} | refusal,
                 "finish_reason": "stop" if reply == whole else "length",
             }
         ],
