@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache, cached_property
 from importlib import import_module
@@ -17,12 +17,14 @@ from autograder.errors import BadInput, Unavailable
 from autograder.hooks import Hooks
 from autograder.language import ENGLISH, PSEUDO, add_language, current_language, set_language
 from autograder.manifest import MANIFEST_FILE, Manifest, Scheme, read_manifest
+from autograder.mode import mode
 from autograder.notebooks.cells import (
     Notebook,
     answer_id,
     defined_name,
     definition_pattern,
     grade_id,
+    graded_id,
 )
 from autograder.notebooks.files import read_notebook
 
@@ -32,6 +34,7 @@ if TYPE_CHECKING:
     from autograder.checking.questions import Key, Question
 
 COURSE_SETTING = "AUTOGRADER_COURSE"
+ADDED_LESSONS = "lessons"  # in a class's folder
 # Whatever else a lesson's folder holds, a learner's code may not read while it is graded.
 _PUBLIC_IN_A_LESSON = ("checks", "widgets", "questions.py")
 
@@ -43,7 +46,32 @@ class Lesson:
 
     @property
     def folder(self) -> Path:
-        return self.course.root / self.name
+        added = (folder for folder in self.course.added if folder.name == self.name)
+        return next(added, self.course.root / self.name)
+
+    @property
+    def is_added(self) -> bool:
+        """By an instructor. Such a lesson has one language, and keeps its master in its folder."""
+        return self.name not in self.course.manifest.lessons
+
+    @property
+    def languages(self) -> list[str]:
+        return [ENGLISH] if self.is_added else self.course.manifest.languages
+
+    @property
+    def unedited(self) -> Lesson:
+        """As the course has it, whatever an instructor has changed for a class."""
+        return self
+
+    @property
+    def hidden_tests(self) -> Mapping[str, str]:
+        """The whole of each test cell of which the master has only a part, as Python."""
+        return {}
+
+    @property
+    def files(self) -> Mapping[str, str | None]:
+        """What lies beside the notebook when it runs: base64 by path, or None for a folder."""
+        return {}
 
     @property
     def source(self) -> Path:
@@ -53,7 +81,7 @@ class Lesson:
     @property
     def path(self) -> Path:
         """Of the master: the learner's notebook, untouched."""
-        return self.course.notebooks / f"{self.name}.ipynb"
+        return (self.folder if self.is_added else self.course.notebooks) / f"{self.name}.ipynb"
 
     @property
     def number(self) -> str:
@@ -72,7 +100,7 @@ class Lesson:
 
     def master_in(self, language: str) -> Notebook:
         """Translations have the same cells, ids and graded code as the English master."""
-        if language == ENGLISH or language not in self.course.manifest.languages:
+        if language == ENGLISH or language not in self.languages:
             return self.master
         return _read_once(self.path_in(language))
 
@@ -83,7 +111,7 @@ class Lesson:
     @cached_property
     def exercise_ids(self) -> list[str]:
         """Its exercises and questions, in order."""
-        return [found for cell in self.master["cells"] if (found := answer_id(cell))]
+        return [found for cell in self.master["cells"] if (found := graded_id(cell))]
 
     @cached_property
     def coding_ids(self) -> list[str]:
@@ -113,6 +141,10 @@ class Lesson:
         exists = (self.folder / f"{name}.py").exists()
         return vars(self.course.module(f"{self.name}.{name}")) if exists else {}
 
+    def has_check(self, exercise_id: str) -> bool:
+        """Whether `check` can judge it, as it cannot an instructor's test cell."""
+        return exercise_id in self.coding_ids or exercise_id in self.questions
+
     def exercise(self, exercise_id: str) -> Exercise:
         """Imports only what is asked for."""
         if exercise_id in self.coding_ids:
@@ -131,7 +163,8 @@ class Lesson:
         """The course's own versions of an answer, which earn nothing."""
         from autograder.checking.borrowing import originals_of
 
-        return originals_of(exercise, self.source, self.course.root, *self.course.packages)
+        course = self.course
+        return originals_of(exercise, self.source, course.root, *course.added, *course.packages)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Course.lesson, (self.course, self.name)
@@ -142,6 +175,7 @@ class Course:
     """A folder with a course.toml. Make one with `open_course`."""
 
     root: Path
+    added: tuple[Path, ...] = ()  # the folders of an instructor's own lessons
 
     @cached_property
     def manifest(self) -> Manifest:
@@ -173,7 +207,10 @@ class Course:
 
     @cached_property
     def lessons(self) -> list[Lesson]:
-        return [Lesson(self, name) for name in self.manifest.lessons]
+        """A package carries an instructor's lessons among the course's own."""
+        packed = [path for path in self.root.glob("*/") if (path / f"{path.name}.ipynb").exists()]
+        added = sorted(folder.name for folder in (*self.added, *packed))
+        return [Lesson(self, name) for name in dict.fromkeys([*self.manifest.lessons, *added])]
 
     def lesson(self, name: str) -> Lesson:
         """The lesson whose number, name or file name this is. A leading zero may be left out."""
@@ -238,9 +275,11 @@ class Course:
     def module(self, name: str) -> ModuleType:
         """The course's folder is a package of that name, wherever it lies."""
         if self.root.name not in sys.modules:
-            spec = ModuleSpec(self.root.name, None, is_package=True)
-            spec.submodule_search_locations = [str(self.root)]
-            sys.modules[spec.name] = module_from_spec(spec)
+            _make_package(self.root.name, self.root)
+        for folder in self.added:
+            package = f"{self.root.name}.{folder.name}"
+            if getattr(sys.modules.get(package), "__path__", None) != [str(folder)]:
+                _make_package(package, folder)
         return import_module(f"{self.root.name}.{name}")
 
     @property
@@ -262,16 +301,35 @@ class Course:
         """What gives answers away: solutions, keys and known answers."""
         public = [*_PUBLIC_IN_A_LESSON, *(f"{language}.po" for language in self.manifest.languages)]
         inside = [path for lesson in self.lessons for path in sorted(lesson.folder.glob("*"))]
-        return [path for path in inside if path.name not in public]
+        masters = [lesson.path for lesson in self.lessons]
+        return [path for path in inside if path.name not in public and path not in masters]
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return open_course, (self.root,)
+        return open_course, (self.root, self.added)
 
 
-def open_course(folder: Path) -> Course:
+def open_course(folder: Path, added: Iterable[Path] = ()) -> Course:
     if not (folder / MANIFEST_FILE).is_file():
         raise BadInput(f"{folder} has no {MANIFEST_FILE}, so it is not a course.")
-    return _course_at(folder.resolve())
+    # A worker in the sandbox cannot see an added lesson's folder. It finds a copy in the course's.
+    return _course_at(folder.resolve(), tuple(filter(Path.is_dir, added)))
+
+
+def added_lessons(classroom: Path) -> list[Path]:
+    return sorted(path.parent for path in classroom.glob(f"{ADDED_LESSONS}/[0-9]*_*/lesson.py"))
+
+
+def forget_masters() -> None:
+    """After one has been rebuilt."""
+    _course_at.cache_clear()
+
+
+def _make_package(name: str, folder: Path) -> None:
+    for loaded in [each for each in sys.modules if each.startswith(f"{name}.")]:
+        del sys.modules[loaded]
+    spec = ModuleSpec(name, None, is_package=True)
+    spec.submodule_search_locations = [str(folder)]
+    sys.modules[name] = module_from_spec(spec)
 
 
 _read_once = cache(read_notebook)
@@ -280,7 +338,8 @@ _course_at = cache(Course)  # so that each master is read once
 
 def current_course() -> Course:
     """The course that AUTOGRADER_COURSE names, or else the one that is installed."""
-    return open_course(Path(os.environ.get(COURSE_SETTING) or _installed_folder()))
+    added = added_lessons(mode.classroom) if mode.classroom else []
+    return open_course(Path(os.environ.get(COURSE_SETTING) or _installed_folder()), added)
 
 
 def use_language(language: str) -> None:

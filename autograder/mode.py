@@ -1,8 +1,9 @@
 """Who is running this notebook, which decides how much a check may say."""
 
 import os
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
 
 DRAWING_STILLS = "AUTOGRADER_DRAWING_STILLS"
 
@@ -13,6 +14,8 @@ class Mode:
     on_check: Callable[[str], None] | None = None  # given the exercise's id
     handout: bool = False  # a class's copy: no verdicts on questions, and no early solutions
     variant: str | None = None  # what picks the questions' numbers; with None, the lesson's own
+    points: Mapping[str, float] = field(default_factory=dict)  # where a class has other points
+    classroom: Path | None = None  # the class's folder, when the instructor runs a notebook in it
 
     @property
     def nbgrader(self) -> str | None:
@@ -32,9 +35,14 @@ class Mode:
 mode = Mode()
 
 
-def handout() -> None:
-    """Mark this notebook as a class's handout."""
-    mode.handout = True
+def handout(points: Mapping[str, float] | None = None) -> None:
+    """Mark this notebook as a class's handout.
+
+    points: of each exercise that the instructor has changed. One that was dropped has 0.
+    """
+    mode.handout, mode.points = True, points or {}
+    above = Path.cwd().parents[:2]  # of source/<lesson>/ or release/<lesson>/
+    mode.classroom = next((path for path in above if (path / "course.json").is_file()), None)
 
 
 def own_numbers(student: object, *, salt: str) -> None:

@@ -25,7 +25,7 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from autograder.classroom.grading import pool, run
 from autograder.classroom.grading.jobs import Done, Job, run_job
-from autograder.classroom.term.results import answers_in
+from autograder.grading.responses import answers_in
 from autograder.notebooks.files import read_notebook
 from autograder.running.launchers import fastest_launcher
 from support import lms

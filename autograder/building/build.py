@@ -22,7 +22,7 @@ def generated_files(lesson: Lesson) -> dict[Path, str]:
     editions = lesson.source.with_suffix(".editions")
     record = editions.read_text(encoding="utf-8") if editions.exists() else ""
     notebooks = {}
-    for language in lesson.course.manifest.languages:
+    for language in lesson.languages:
         with using_language(lesson.course.language(language)):
             notebooks[lesson.path_in(language)] = notebook = learner_notebook(
                 solved_notebook(lesson)

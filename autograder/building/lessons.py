@@ -9,15 +9,15 @@ from nbgrader.preprocessors import CheckCellMetadata, ClearSolutions, ComputeChe
 from autograder.manifest import QUESTIONS
 from autograder.notebooks.cells import answer_id
 
+AUTHORS_KEYS = ("export", "still", "question")  # of a cell's metadata; no learner needs them
 _CLASS_BODY_STUB = re.compile(r"^    # YOUR CODE HERE\n    raise NotImplementedError\(\)", re.M)
 
 
 def learner_notebook(solved: NotebookNode) -> NotebookNode:
     notebook = deepcopy(solved)
     for cell in notebook.cells:
-        cell.metadata.pop("export", None)
-        cell.metadata.pop("still", None)
-        cell.metadata.pop("question", None)
+        for key in AUTHORS_KEYS:
+            cell.metadata.pop(key, None)
     for step in (LockCells(), ClearAnswers(), ComputeChecksums(), CheckCellMetadata()):
         notebook, _ = step.preprocess(notebook, {})
     return notebook

@@ -63,7 +63,7 @@ class Exercise:
     id: str
     name: str  # what the learner defines
     title: str
-    points: int
+    points: float
     cases: Callable[[Random], list[Case]]
     # (answer, **given) -> plain data, of the type that it is annotated to return.
     drive: Callable[..., Any]  # the only step that runs the answer
@@ -77,3 +77,7 @@ class Exercise:
     explanation: str = ""  # shown after a pass
     # Adds to the verdict, given what the driver saw in the first case.
     conclude: Callable[[Any, Any], None] | None = None
+
+    def points_for(self, held: Iterable[Rule]) -> float:
+        share = sum(rule.weight for rule in held) / sum(rule.weight for rule in self.rules)
+        return round(self.points * share, 2)

@@ -150,8 +150,7 @@ def _judge(exercise: Exercise, runs: list[_Run], runner: _Runner) -> Verdict:
 
     held = [r for r, result in zip(exercise.rules, verdict.rules, strict=True) if result.held]
     if any(not rule.guard for rule in held):
-        share = sum(rule.weight for rule in held) / sum(rule.weight for rule in exercise.rules)
-        verdict.points = round(exercise.points * share, 2)
+        verdict.points = exercise.points_for(held)
     if len(held) == len(exercise.rules):
         verdict.status, verdict.message = "passed", _(exercise.explanation)
     if exercise.conclude and runs[0].outcome.kind == "returned":

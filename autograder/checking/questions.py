@@ -46,6 +46,9 @@ class Question:
     def numbers(self, variant: str | None) -> Numbers:
         return self.today if variant is None else self.draw(Random(ascii((variant, self.id))))
 
+    def worded_for(self, variant: str | None) -> str:
+        return self.wording(**self.numbers(variant))
+
 
 def question(
     *, title: str, hint: str, today: Numbers, draw: Callable[[Random], Numbers]

@@ -7,7 +7,7 @@ from pydantic import BaseModel
 from autograder.checking.exercise import Exercise
 from autograder.language import _
 
-Status = Literal["passed", "failed", "not_attempted", "error", "timeout", "not_graded"]
+Status = Literal["passed", "failed", "not_attempted", "error", "timeout", "not_graded", "pending"]
 
 
 class RuleResult(BaseModel):
@@ -30,6 +30,13 @@ class Verdict(BaseModel):
     printed: str = ""  # what the answer printed in the first failing case
     variant: str | None = None  # of a question: `salt:text`, if the numbers were the learner's own
     rule_raised: bool = False  # why it is not graded, if so. A wrong answer can cause that
+
+    def out_of(self, most: float) -> Verdict:
+        """The same share of another number of points."""
+        if most == self.max_points:
+            return self
+        points = round(most * self.points / self.max_points, 2) if self.max_points else 0
+        return self.model_copy(update={"points": points, "max_points": most})
 
     @property
     def feedback(self) -> str:

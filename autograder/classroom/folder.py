@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
+from autograder.classroom.edited import Published, course_of, digest
 from autograder.classroom.settings import Settings
-from autograder.course import Course, Lesson, current_course
+from autograder.course import Course, Lesson
 from autograder.errors import BadInput
 
 if TYPE_CHECKING:
@@ -36,9 +37,9 @@ class Classroom:
     def save(self) -> None:
         self.settings.save(self.root / SETTINGS_FILE)
 
-    @property
+    @cached_property
     def course(self) -> Course:
-        return current_course()
+        return course_of(self.root)
 
     @cached_property
     def lessons(self) -> list[Lesson]:
@@ -75,6 +76,11 @@ class Classroom:
 
     def source(self, lesson: Lesson) -> Path:
         return self.root / "source" / lesson.name / lesson.path.name
+
+    def unpublished(self, lessons: Iterable[Lesson]) -> list[Path]:
+        """The sources that have been saved since their handouts were made."""
+        had = {self.source(lesson): Published.of(self.root, lesson).source for lesson in lessons}
+        return [p for p in had if had[p] and p.exists() and had[p] != digest(p.read_bytes())]
 
     def release(self, lesson: Lesson) -> Path:
         return self.root / "release" / lesson.name / lesson.path.name

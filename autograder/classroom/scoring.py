@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from autograder.checking.verdict import Verdict
 from autograder.classroom.settings import Settings
 from autograder.grading.job import GradedLesson
 from autograder.grading.report import Report
@@ -41,14 +42,31 @@ class StudentReport(Report):
         return [verdict.id for verdict in self.verdicts if verdict.status == "not_graded"]
 
     @property
+    def pending(self) -> list[str]:
+        """What is still to be marked by hand."""
+        return [verdict.id for verdict in self.verdicts if verdict.status == "pending"]
+
+    @property
     def total(self) -> float | None:
-        """The grade. It stays blank while the grader still owes this student a verdict."""
-        return None if self.not_graded else self.score.total
+        """The grade. It stays blank while this student is still owed a verdict or a mark."""
+        return None if self.not_graded or self.pending else self.score.total
+
+    def supposing(self, share: float) -> StudentReport:
+        """With this share of the points for whatever is still to be marked."""
+
+        def marked(verdict: Verdict) -> Verdict:
+            mark = {"status": "failed", "points": share * verdict.max_points}
+            return verdict.model_copy(update=mark) if verdict.status == "pending" else verdict
+
+        lessons = [replace(x, verdicts=[*map(marked, x.verdicts)]) for x in self.lessons]
+        return replace(self, lessons=lessons) if self.pending else self
 
     @property
     def headline(self) -> str:
         if self.not_graded:
             return _("This has not been graded yet.")
+        if self.pending:
+            return _("The score is pending: some of this work is waiting to be marked.")
         score, penalty = figure(self.score.total), figure(self.late_penalty)
         if not self.late_penalty:
             return super().headline
@@ -59,9 +77,10 @@ class StudentReport(Report):
     def as_data(self) -> dict[str, Any]:
         return super().as_data() | {
             "score": self.total,
-            "passed": None if self.not_graded else self.score.passed,
+            "passed": None if self.total is None else self.score.passed,
             "late_penalty": self.late_penalty,
             "not_graded": self.not_graded,
+            "pending": self.pending,
         }
 
 

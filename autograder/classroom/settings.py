@@ -42,6 +42,7 @@ class Settings(Record):
     extensions: dict[str, dict[str, Amount]] = {}  # days, by student and then lesson
     install: str = ""  # the students' command; by default they install the wheel in release/
     attempt: Literal["best", "latest"] = "latest"  # which counts; format 1 knew only the latest
+    variants: bool = False  # whether each student has their own numbers in the questions
     titles: dict[str, str] = {}  # of a sheet's columns, by role, where they are not the usual ones
 
     def shown(self, time: datetime) -> str:

@@ -6,7 +6,7 @@ from pathlib import PurePath
 from typing import Protocol
 
 from autograder.course import Lesson
-from autograder.notebooks.cells import Notebook, answer_id
+from autograder.notebooks.cells import Notebook, answer_id, kind_of
 from autograder.notebooks.repair import has_work, repair
 
 
@@ -23,12 +23,13 @@ class Copy(Protocol):
 
 def choose_copy[C: Copy](copies: Sequence[C], lesson: Lesson) -> C:
     """Of those with work in them: the last uploaded, else the lesson's own name, else the fullest."""
-    stubs = {answer_id(cell): cell["source"].split() for cell in lesson.master["cells"]}
+    stubs = {cell["id"]: cell["source"].split() for cell in lesson.master["cells"]}
 
     def rank(copy: C) -> tuple[bool, bool, int, bool, int, list[int]]:
         notebook = copy.notebook()
-        answers = filter(answer_id, repair(notebook, lesson.master).notebook["cells"])
-        answered = sum(cell["source"].split() != stubs[answer_id(cell)] for cell in answers)
+        cells = repair(notebook, lesson.master).notebook["cells"]
+        answers = [cell for cell in cells if answer_id(cell) or kind_of(cell)]
+        answered = sum(cell["source"].split() != stubs[cell["id"]] for cell in answers)
         worked = answered > 0 or has_work(notebook, lesson.master)
         named = PurePath(copy.name).name == lesson.path.name
         version = [int(digits) for digits in re.findall(r"[0-9]{1,20}", copy.name)]

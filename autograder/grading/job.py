@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from autograder.checking.judging import FIXED_SEED
 from autograder.checking.verdict import Verdict, verdict_on
 from autograder.course import Lesson
+from autograder.grading.responses import by_hand
 from autograder.language import _, using_language
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.repair import repair
@@ -37,6 +38,14 @@ class GradedLesson:
         total = len(self.verdicts)
         return _(t"{passed} of {total} passed") if self.begun else _("not begun")
 
+    def wording(self, question_id: str) -> str:
+        """A question, with the numbers that it was judged on. Of anything else, nothing."""
+        if question_id not in self.lesson.questions or not self.lesson.has_check(question_id):
+            return ""
+        judged = sorted(self.verdicts, key=lambda verdict: verdict.id != question_id)
+        variant = next((verdict.variant for verdict in judged if verdict.variant), None)
+        return self.lesson.questions[question_id].worded_for(variant)
+
     def without(self, part: str) -> GradedLesson:
         return replace(self, verdicts=[v for v in self.verdicts if v.part != part])
 
@@ -52,6 +61,7 @@ def grade_notebook(
     with using_language(language):
         repaired = repair(submitted, lesson.master_in(language))
         replay = Replay(lesson, repaired.notebook["cells"], seeds, limits)
+        replay.verdicts |= by_hand(lesson, repaired.notebook)
         replay.run(launcher)
     verdicts = [replay.verdicts[exercise_id] for exercise_id in lesson.exercise_ids]
     return GradedLesson(lesson, verdicts, repaired.notes + replay.notes, repaired.notebook)

@@ -103,6 +103,7 @@ class Report:
             "exercises": {
                 verdict.id: verdict.model_dump(include={"status", "points", "max_points", "part"})
                 | {"lesson": graded.lesson.name, "feedback": verdict.feedback}
+                | ({"points": None} if verdict.status == "pending" else {})
                 for graded in self.lessons
                 for verdict in graded.verdicts
             },

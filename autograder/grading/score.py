@@ -53,12 +53,14 @@ def score(verdicts: Iterable[Verdict], scheme: Scheme) -> Score:
 def _of_graded(verdicts: list[Verdict], scheme: Scheme) -> Score:
     weights = scheme.weights
     counted = [verdict for verdict in verdicts if weights.get(verdict.part)]
+    counted = [v for v in counted if v.status != "pending"]
     graded = [verdict for verdict in counted if verdict.status != "not_graded"]
     code = {verdict.status for verdict in counted if verdict.part != QUESTIONS}
     shares = {
         part: sum(v.points for v in own) / sum(v.max_points for v in own)
         for part in weights
-        if (own := [v for v in graded if v.part == part])
+        if any(v.max_points for v in graded if v.part == part)
+        for own in [[v for v in graded if v.part == part]]
     }
     out_of = {part: 100 * weights[part] / sum(weights[p] for p in shares) for part in shares}
     earned = {part: share * out_of[part] for part, share in shares.items()}

@@ -4,6 +4,7 @@ import _thread
 import inspect
 import threading
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from IPython.display import display
@@ -50,6 +51,8 @@ def check(
         return None
     lesson = current_course().lesson_of(exercise_id)
     exercise = lesson.exercise(exercise_id)
+    if exercise_id in mode.points:
+        exercise = replace(exercise, points=mode.points[exercise_id])
     caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
     namespace = caller if answer is None else {exercise.name: answer}
     own_variant = mode.variant

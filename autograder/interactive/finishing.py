@@ -48,6 +48,8 @@ def _saved_file(lesson: Lesson, namespace: Mapping[str, Any]) -> Path:
 
 def _show_lesson(report: Report) -> None:
     [graded] = report.lessons
+    kept = [v.out_of(mode.points.get(v.id, v.max_points)) for v in graded.verdicts]
+    graded = replace(graded, verdicts=[verdict for verdict in kept if verdict.max_points])
     number = graded.lesson.number
     title = _(t"Lesson {number}, as saved")
     unsaved = _compare_with_kernel(graded)

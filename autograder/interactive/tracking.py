@@ -33,6 +33,7 @@ def next_step(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> str:
     ids = lesson.exercise_ids
     if mode.handout:  # its questions get no verdicts, so they cannot count as done
         ids = [found for found in ids if lesson.exercise(found).part != QUESTIONS]
+        ids = [found for found in ids if mode.points.get(found) != 0 or found == exercise.id]
     remaining = [e for e in progress.load(FOLDER, lesson).remaining(lesson) if e in ids]
     below = [found for found in remaining if ids.index(found) > ids.index(exercise.id)]
     done, total, call = len(ids) - len(remaining), len(ids), f'solution("{exercise.id}")'

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from itertools import takewhile
 
 from autograder.language import _
+from autograder.notebooks import own_numbers
 from autograder.notebooks.cells import (
     CHECK_ID_PREFIX,
     DEMONSTRATION_TAG,
@@ -21,7 +22,9 @@ from autograder.notebooks.cells import (
     grade_id,
     is_course_cell,
     is_demonstration,
+    kind_of,
 )
+from autograder.notebooks.files import tidy_cell
 from autograder.notebooks.statements import statements
 from autograder.notebooks.work import Item, Part, Work
 
@@ -34,10 +37,19 @@ class Repaired:
 
 def repair(submitted: Notebook, master: Notebook) -> Repaired:
     work = Work(submitted, master)
-    cells = _Assembly(work, master["cells"]).cells()
-    notes = _damage(work, master["cells"], submitted)
+    cells = _with_own_numbers(_Assembly(work, master["cells"]).cells(), work.own_numbers)
+    notes = [*_damage(work, master["cells"], submitted), *_notes_on_additions(work)]
     notebook = pickle.loads(pickle.dumps(master | {"cells": cells}))  # a deep copy, but quick
     return Repaired(notebook, list(dict.fromkeys(notes)))
+
+
+def _with_own_numbers(cells: list[Cell], call: str | None) -> list[Cell]:
+    """The call comes straight after the set-up. Without one, the numbers are the lesson's own."""
+    cells = [cell for cell in cells if cell["id"] != own_numbers.CELL_ID]
+    if call:
+        place = next(n for n, cell in enumerate(cells, 1) if cell["cell_type"] == "code")
+        cells.insert(place, tidy_cell({"id": own_numbers.CELL_ID, "source": call}))
+    return cells
 
 
 def has_work(notebook: Notebook, master: Notebook) -> bool:
@@ -91,7 +103,11 @@ class _Assembly:
         self._items = items = [item for part in work.parts for item in part.items]
         self._unanswered = {item.answers for item in items if item.answers}
         placed = self._unanswered | {CHECK_ID_PREFIX + i.checks for i in items if i.checks}
-        self._waiting = [cell for cell in master if cell["id"] not in placed]
+        self._waiting = [c for c in master if c["id"] not in placed | work.responses.keys()]
+        self._unanswered |= work.responses.keys()
+        self._to_come = {n for i in items if i.role == "own" for n in i.statement.names.binds} & {
+            name for cell in master if kind_of(cell) == "answer" for name in _binds(cell)
+        }
         self._set_up = next(c["id"] for c in master if c["cell_type"] == "code")
         self._imported = {
             n for i in items if i.statement.is_import for n in i.statement.names.binds
@@ -101,6 +117,7 @@ class _Assembly:
         self._suppliers: dict[str, list[Item]] = defaultdict(list)
         for part in work.parts:
             self._take(part)
+        self._to_come.clear()
         self._admit_up_to(master[-1]["id"])
 
     def cells(self) -> list[Cell]:
@@ -113,8 +130,14 @@ class _Assembly:
         return cells
 
     def _take(self, part: Part) -> None:
-        if part.is_the_courses and part.origin in self._work.places:
-            self._admit_up_to(str(part.origin), part)
+        origin = part.origin or ""
+        if self._work.responses.get(origin) is part:
+            self._take_response(origin, part)
+            return
+        if part.is_the_courses and origin in self._work.places:
+            self._admit_up_to(origin, part)
+        elif origin in self._work.kinds and part.untouched:
+            self._admit_up_to(origin)
         if not part.items and not part.is_the_courses and not part.untouched:
             self._layout.append(part.cell | {"id": "", "metadata": {}})
         for piece in _pieces(part):
@@ -130,17 +153,36 @@ class _Assembly:
             for item in piece.items:
                 self._follow(item)
 
+    def _take_response(self, cell_id: str, part: Part) -> None:
+        self._admit_up_to(cell_id)
+        self._unanswered.discard(cell_id)
+        self._layout.append(self._original(cell_id) | {"source": part.cell["source"]})
+        for item in part.items:
+            self._follow(item)
+
+    def _must_wait(self, cell: Cell) -> bool:
+        """A check or a test comes after the answers that it looks at."""
+        if kind_of(cell) != "test":
+            return check_id(cell) in self._unanswered
+        places = self._work.places
+        uses = {name for found in statements(cell["source"]) for name in found.names.uses}
+        return bool(uses & self._to_come - self._learners) or any(
+            places[answer] < places[cell["id"]] for answer in self._unanswered
+        )
+
     def _original(self, cell_id: str) -> Cell:
         return self._master[self._work.places[cell_id]]
 
     def _admit_up_to(self, last: str, part: Part | None = None) -> None:
         places = self._work.places
         for cell in list(takewhile(lambda cell: places[cell["id"]] <= places[last], self._waiting)):
-            if check_id(cell) in self._unanswered:
+            if self._must_wait(cell):
                 continue
             self._waiting.remove(cell)
             if answer_id(cell):
                 cell = _not_run(cell)  # the answer may come from `import *` or `exec`
+            elif kind_of(cell) in ("answer", "manual"):
+                cell = _not_run(cell) if _binds(cell) & self._learners else cell
             elif cell["cell_type"] == "code" and is_course_cell(cell):
                 cell = self._course_code(cell, part if cell["id"] == last else None)
             self._layout.append(cell)
@@ -148,7 +190,7 @@ class _Assembly:
     def _course_code(self, cell: Cell, part: Part | None) -> Cell:
         if is_demonstration(cell):
             return cell
-        binds = {name for found in statements(cell["source"]) for name in found.names.binds}
+        binds = _binds(cell)
         if binds & self._learners and not (part and part.untouched):
             return _not_run(cell)
         if part or cell["id"] == self._set_up:  # elsewhere, what it needs may not be there yet
@@ -173,6 +215,8 @@ class _Assembly:
             own = [item.statement for item in part.items if item.role == "own"]
             defined = {name for found in own if found.is_definition for name in found.names.binds}
             wanted += [name for found in own for name in found.names.uses - defined]
+        for test in (cell for cell in self._master if kind_of(cell) == "test"):
+            wanted += [name for found in statements(test["source"]) for name in found.names.uses]
         needed = {item for item in self._items if item.role != "course"}
         while wanted:
             for item in self._suppliers.pop(wanted.pop(), []):
@@ -192,8 +236,25 @@ class _Assembly:
         return original if is_blank else original | {"source": source}
 
 
+def _binds(cell: Cell) -> set[str]:
+    found = statements(cell["source"]) if cell["cell_type"] == "code" else ()
+    return {name for statement in found for name in statement.names.binds}
+
+
 def _not_run(cell: Cell) -> Cell:
     return cell | {"metadata": cell["metadata"] | {"tags": [DEMONSTRATION_TAG]}}
+
+
+def _notes_on_additions(work: Work) -> Iterator[str]:
+    """On the cells that only a class's handout has."""
+    for name, kind in work.kinds.items():
+        parts = [part for part in work.parts if part.origin == name]
+        if not parts:
+            yield _(t"restored the cell {name}, which was missing")
+        elif kind in ("test", "task") and not all(part.untouched for part in parts):
+            yield _(t"restored the cell {name}, which was edited")
+    if own_numbers.CELL_ID in work.places and not work.own_numbers:
+        yield _("used the lesson's own numbers, because no cell calls `own_numbers`")
 
 
 def _damage(work: Work, master: list[Cell], submitted: Notebook) -> list[str]:

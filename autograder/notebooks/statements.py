@@ -71,6 +71,11 @@ def statements(source: str) -> tuple[Statement, ...]:
     return tuple(_cut(python, nodes))
 
 
+def python_of(source: str) -> str:
+    """A cell, with any magics turned into Python."""
+    return "".join(statement.text for statement in statements(source))
+
+
 def parses(source: str) -> bool:
     return all(statement.kind for statement in statements(source))
 

@@ -11,10 +11,12 @@ from autograder.notebooks.cells import (
     answer_id,
     defined_name,
     is_demonstration,
+    kind_of,
 )
 from autograder.notebooks.editions import Editions
 from autograder.notebooks.files import tidy_cell
 from autograder.notebooks.matching import Match, match_cells
+from autograder.notebooks.own_numbers import without_calls
 from autograder.notebooks.rejoining import rejoined
 from autograder.notebooks.statements import Statement, parses, statements
 
@@ -50,12 +52,26 @@ class Work:
         self._editions = Editions(master)
         self.places = {cell["id"]: place for place, cell in enumerate(master["cells"])}
         self.names = {c["id"]: defined_name(c) for c in master["cells"] if answer_id(c)}
+        self.kinds = {c["id"]: kind for c in master["cells"] if (kind := kind_of(c))}
         cells = [tidy_cell(cell) for cell in submitted["cells"]]
+        cells, self.own_numbers = without_calls(cells)
         self.matches = match_cells(cells, master, self._editions)
         matches = rejoined(self._with_text_answers(self.matches), set(self.names.values()))
         self.parts = [self._part(match) for match in matches]
         for exercise_id in self.names:
             self._choose(exercise_id)
+        self.responses = {
+            cell_id: part
+            for cell_id, kind in self.kinds.items()
+            if kind in ("answer", "manual") and (part := self._response(cell_id))
+        }
+
+    def _response(self, cell_id: str) -> Part | None:
+        """What the learner wrote in an instructor's answer cell: of several copies, the last."""
+        written = [part for part in self.parts if part.origin == cell_id and not part.untouched]
+        if not written or any(item.answers or item.checks for item in written[-1].items):
+            return None
+        return written[-1]
 
     def _with_text_answers(self, matches: list[Match]) -> list[Match]:
         """A raw or Markdown cell is taken as code only if no code answers its exercise."""
@@ -88,13 +104,16 @@ class Work:
     def _part(self, match: Match) -> Part:
         cell, origin = match.cell, match.origin
         part = Part(cell, origin, self._editions.has_text(origin or "", cell["source"]))
-        if cell["cell_type"] != "code":
+        is_spent = part.untouched and not (part.is_the_courses or origin in self.places)
+        if cell["cell_type"] != "code" or is_spent or (part.untouched and origin in self.kinds):
             return part
         in_course_cell = part.is_the_courses or (origin is None and is_demonstration(cell))
         for statement in statements(cell["source"]):
             is_intact = part.is_the_courses and part.untouched
             role = "course" if is_intact else self._role(statement, in_course_cell)
-            part.items.append(Item(statement, role))
+            is_test = self.kinds.get(origin or "") == "test"
+            if not (is_test and self._editions.has_statement(str(origin), statement)):
+                part.items.append(Item(statement, role))
         return part
 
     def _role(self, statement: Statement, in_course_cell: bool) -> Role:

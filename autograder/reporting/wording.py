@@ -9,6 +9,7 @@ STATUS_WORDS = {
     "error": N_("Crashed"),
     "timeout": N_("Did not finish"),
     "not_graded": N_("Not graded"),
+    "pending": N_("Waiting to be marked"),
 }
 STATUS_MARKS = {
     "passed": "✓",
@@ -17,6 +18,7 @@ STATUS_MARKS = {
     "error": "✗",
     "timeout": "✗",
     "not_graded": "–",
+    "pending": "–",
 }
 
 

@@ -38,12 +38,15 @@ def warm_up_for(lessons: Sequence[Lesson]) -> dict[str, Any]:
     """The arguments of `worker.warm_up` that make these lessons quick to replay."""
     imports = []
     for lesson in lessons:
-        for cell in lesson.master["cells"]:
+        if lesson.is_added:  # an import that fails there must not stop the other lessons
+            continue
+        for cell in lesson.unedited.master["cells"]:
             if cell["cell_type"] == "code" and is_course_cell(cell) and not is_demonstration(cell):
                 statements = ast.parse(cell["source"]).body
                 imports += [s for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
     return {
         "course": str(lessons[0].course.root),
+        "added": list(map(str, lessons[0].course.added)),
         "lessons": [lesson.name for lesson in lessons],
         "imports": "\n".join(dict.fromkeys(map(ast.unparse, imports))),
     }
@@ -72,7 +75,9 @@ class Launcher(AbstractContextManager["Launcher"]):
                         _START_LIMITS,
                         "begin",
                         course=str(lesson.course.root),
+                        added=list(map(str, lesson.course.added)),
                         lesson=lesson.name,
+                        files=lesson.files,
                         language=current_language(),
                         folder=folder,
                         warm=self._warm_up(lesson),

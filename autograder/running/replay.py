@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from pydantic import TypeAdapter, ValidationError
 
+from autograder.checking.assertions import Trial, without_details
 from autograder.checking.driving import Outcome
 from autograder.checking.exercise import Exercise, Given
 from autograder.checking.judging import examine
@@ -20,7 +21,7 @@ from autograder.notebooks.cells import Cell, is_course_cell
 from autograder.running.child import Child, Died, Limits, Stopped
 from autograder.running.launchers import Launcher
 from autograder.running.second_worker import Restart, SecondWorker
-from autograder.running.steps import Judge, Run, counting, is_open, steps
+from autograder.running.steps import Judge, Run, Step, Test, counting, is_open, steps
 
 _TRACE = TypeAdapter(list[Outcome])
 _RESTART = TypeAdapter(Restart)
@@ -47,16 +48,41 @@ class Replay:
     notes: list[str] = field(default_factory=list)
     _wanted: list[str] = field(default_factory=list)
     _faults: dict[Run, tuple[Status, str]] = field(default_factory=dict)
-    _dropped: set[Run] = field(default_factory=set)
+    _dropped: set[Run | Test] = field(default_factory=set)
     _judged: set[object] = field(default_factory=set)  # the points at which that has been done
     _seconds_used: float = 0  # by earlier workers
     _has_died: bool = False
+    _with_hidden_tests: bool = False
     _second: SecondWorker = field(init=False)
 
     def run(self, launcher: Launcher) -> None:
-        """Start again without whatever hung or died, until nothing is left to judge."""
         self._wanted = [found for found in self.lesson.exercise_ids if found not in self.verdicts]
         plan, self._second = self._plan(), SecondWorker(launcher, self.lesson)
+        self._follow(launcher, plan)
+        self._run_hidden_tests(launcher, [step for step in plan if not isinstance(step, Judge)])
+
+    def _run_hidden_tests(self, launcher: Launcher, plan: list[Step]) -> None:
+        """In a worker of their own, from which no text reaches the feedback."""
+        tests = [
+            step
+            for step in plan
+            if isinstance(step, Test) and step.exercise_id in self.lesson.hidden_tests
+            if step not in self._dropped and self.verdicts[step.exercise_id].status != "not_graded"
+        ]
+        if not tests:
+            return
+        self._wanted, notes = [test.exercise_id for test in tests], [*self.notes]
+        visible = {exercise_id: self.verdicts.pop(exercise_id) for exercise_id in self._wanted}
+        self._judged, self._seconds_used, self._with_hidden_tests = set(), 0, True
+        self._follow(launcher, plan[: plan.index(tests[-1]) + 1])
+        self.notes = notes
+        for exercise_id, shown in visible.items():
+            whole = self.verdicts[exercise_id]
+            is_explained = shown.message and not whole.points and whole.status != "not_graded"
+            self.verdicts[exercise_id] = shown if is_explained else without_details(whole)
+
+    def _follow(self, launcher: Launcher, plan: list[Step]) -> None:
+        """Start again without whatever hung or died, until nothing is left to judge."""
         while plan and plan[-1] not in self._judged:
             try:
                 with launcher.launch(self.lesson) as child, closing(self._second):
@@ -73,7 +99,7 @@ class Replay:
                 self._settle_rest("not_graded", str(error))
                 return
 
-    def _plan(self) -> list[Run | Judge]:
+    def _plan(self) -> list[Step]:
         """The steps, as far as the last that could lead to a verdict."""
         plan = [s for s in steps(self.cells) if isinstance(s, Run) or s.exercise_id in self._wanted]
         own = (s for s in plan if isinstance(s, Run) and not is_course_cell(s.cell))
@@ -88,7 +114,7 @@ class Replay:
                 self.lesson.exercise(exercise_id), status, message
             )
 
-    def _replay(self, child: Child, plan: list[Run | Judge]) -> None:
+    def _replay(self, child: Child, plan: list[Step]) -> None:
         child.seconds_used = self._seconds_used
         only_course_code_so_far = True
         for step in plan:
@@ -97,7 +123,11 @@ class Replay:
                 self._watch_clock(child)
                 if isinstance(step, Judge):
                     self._judge(child, step, step)
-                elif step not in self._dropped:
+                elif step in self._dropped:
+                    continue
+                elif isinstance(step, Test):
+                    self._test(child, step)
+                else:
                     self._run(child, step)
             finally:
                 self._seconds_used = child.seconds_used
@@ -117,11 +147,27 @@ class Replay:
             calls += 1
             if calls > _MAX_CHECKS_IN_A_STATEMENT:
                 self._drop(step, Stopped("timeout", _("The code kept calling `check`.")))
-            if reply.get("check") in self._wanted:
+            if reply.get("check") in self._wanted and self.lesson.has_check(reply["check"]):
                 self._judge(child, Judge(reply["check"]), (step, calls))
             reply = self._ask(child, step, "resume")
         if reply:
             self._faults[step] = "error", _(t"The code raised {reply}.")
+
+    def _test(self, child: Child, step: Test) -> None:
+        """It runs again after a restart, since a later cell may need what it defines."""
+        hidden = self.lesson.hidden_tests if self._with_hidden_tests else {}
+        trial = Trial.of(hidden.get(step.exercise_id, step.visible))
+        exercise, ended = self.lesson.exercise(step.exercise_id), None
+        try:
+            verdict = trial.verdict(exercise, child.ask(self.limits, "run_test", **vars(trial)))
+        except Stopped as stopped:
+            self._excuse_first_death(stopped)
+            self._dropped.add(step)
+            verdict, ended = verdict_on(exercise, stopped.status, str(stopped)), stopped
+        self._judged.add(step)
+        self.verdicts.setdefault(step.exercise_id, verdict)
+        if ended:
+            raise ended
 
     def _ask(self, child: Child, step: Run, action: str, **arguments: object) -> Any:
         try:

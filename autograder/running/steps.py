@@ -15,8 +15,9 @@ from autograder.notebooks.cells import (
     defined_name,
     is_course_cell,
     is_demonstration,
+    kind_of,
 )
-from autograder.notebooks.statements import Names, Statement, parse, statements
+from autograder.notebooks.statements import Names, Statement, parse, python_of, statements
 
 _MAX_PADDING = 1000
 
@@ -43,9 +44,20 @@ class Judge:
     asked: bool = True  # by a check, and not just because the answer changed below its check
 
 
-def steps(cells: list[Cell]) -> list[Run | Judge]:
+@dataclass(frozen=True, eq=False)
+class Test:
+    """An instructor's test cell."""
+
+    exercise_id: str
+    visible: str  # the part that students see, as Python
+
+
+type Step = Run | Judge | Test
+
+
+def steps(cells: list[Cell]) -> list[Step]:
     names = {cell["id"]: defined_name(cell) for cell in cells if answer_id(cell)}
-    found: list[Run | Judge] = []
+    found: list[Step] = []
     uses: dict[str, set[str]] = defaultdict(set)
     checked = []
     for cell in cells:
@@ -54,6 +66,8 @@ def steps(cells: list[Cell]) -> list[Run | Judge]:
         if (exercise_id := check_id(cell)) and exercise_id in names:
             found.append(Judge(exercise_id))
             checked.append(exercise_id)
+        elif kind_of(cell) == "test":
+            found.append(Test(cell["id"], python_of(cell["source"])))
         elif is_course_cell(cell):
             found.append(Run(cell, cell["source"], Names(), is_python=_is_python(cell["source"])))
         else:

@@ -45,7 +45,7 @@ def read_files(folder: Path) -> Files:
     paths = [path for path in sorted(folder.rglob("*")) if path.is_dir() or path.is_file()]
     if sum(path.stat().st_size for path in paths) > MAX_COPIED_BYTES:
         raise OSError(f"{folder} holds more than {MAX_COPIED_BYTES:,} bytes")
-    return {str(path.relative_to(folder)): _content(path) for path in paths}
+    return {str(path.relative_to(folder)): content_of(path) for path in paths}
 
 
 def write_files(folder: Path, files: Files) -> None:
@@ -54,7 +54,7 @@ def write_files(folder: Path, files: Files) -> None:
         name = str(path.relative_to(folder))
         if path.is_dir() and files.get(name, "") is not None:
             shutil.rmtree(path, ignore_errors=True)
-        elif path.is_file() and files.get(name) != _content(path):
+        elif path.is_file() and files.get(name) != content_of(path):
             path.unlink()
     for name, content in files.items():
         if content is None:
@@ -63,5 +63,5 @@ def write_files(folder: Path, files: Files) -> None:
             (folder / name).write_bytes(b64decode(content))
 
 
-def _content(path: Path) -> str | None:
+def content_of(path: Path) -> str | None:
     return None if path.is_dir() else b64encode(path.read_bytes()).decode()

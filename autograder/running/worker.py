@@ -21,6 +21,7 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from autograder.checking import cell_history
+from autograder.checking.assertions import run_trial
 from autograder.checking.driving import describe, drive_cases
 from autograder.checking.questions import read_answer
 from autograder.checking.restart import drive_with_restarts
@@ -28,6 +29,7 @@ from autograder.course import COURSE_SETTING, Lesson, open_course, use_language
 from autograder.mode import mode
 from autograder.running.restarting import AfterRestart, ask_for_restart
 from autograder.running.shell import on_check, switch_off_set_up
+from autograder.running.surroundings import Files, write_files
 
 _lesson: Lesson  # the one that this process grades, from `begin` on
 
@@ -48,7 +50,7 @@ class _Shell(InteractiveShell):
         """Nobody would see it, and formatting one takes longer than a whole check."""
 
 
-def warm_up(course: str, lessons: list[str], imports: str) -> None:
+def warm_up(course: str, added: list[str], lessons: list[str], imports: str) -> None:
     """Do the slow imports now, before any learner's clock starts."""
     mode.replaying = True
     config = Config({"HistoryManager": {"enabled": False}})
@@ -56,7 +58,7 @@ def warm_up(course: str, lessons: list[str], imports: str) -> None:
         _Shell.instance(config=config, ipython_dir=profile).run_cell("pass", silent=True)
     switch_off_set_up(_Shell.instance())
     exec(imports, {})
-    opened = open_course(Path(course))
+    opened = open_course(Path(course), map(Path, added))
     opened.hooks.warm_up()
     for lesson in map(opened.lesson, lessons):
         for exercise in map(lesson.exercise, lesson.coding_ids):
@@ -66,13 +68,21 @@ def warm_up(course: str, lessons: list[str], imports: str) -> None:
 
 
 def begin(
-    course: str, lesson: str, language: str, folder: str, warm: dict[str, Any] | None
+    course: str,
+    added: list[str],
+    lesson: str,
+    language: str,
+    folder: str,
+    files: Files,
+    warm: dict[str, Any] | None,
 ) -> None:
     global _lesson
-    _lesson = open_course(Path(course)).lesson(lesson)
+    _lesson = open_course(Path(course), map(Path, added)).lesson(lesson)
     os.environ[COURSE_SETTING] = course
     use_language(language)
     os.chdir(folder)
+    if files:
+        write_files(Path(folder), files)
     os.environ.update(HOME=folder, USERPROFILE=folder, TMPDIR=folder)
     tempfile.tempdir = folder
     sys.path.append(folder)  # as in Jupyter, a notebook can import a file that it wrote
@@ -89,6 +99,11 @@ def run_cell(source: str, is_python: bool = False) -> str | None:
         result = _Shell.instance().run_cell(source, silent=True)
     error = result.error_before_exec or result.error_in_exec
     return describe(error) if error else None
+
+
+def run_test(python: str, token: str) -> dict[str, object]:
+    with _lesson.course.hooks.stand_ins():
+        return run_trial(_Shell.instance().user_ns, python, token)
 
 
 def drive(
@@ -150,6 +165,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
     after_restart = AfterRestart(_lesson, _Shell.instance().user_ns, run_cell)
     actions: dict[str, Any] = {
         "run_cell": run_cell,
+        "run_test": run_test,
         "drive": partial(drive, ask),
         "run_afresh": after_restart.run_afresh,
         "call_afresh": after_restart.call,

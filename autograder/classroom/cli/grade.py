@@ -40,7 +40,7 @@ def grade(
     """Grade each attempt in a sandbox, and put the one that counts into the gradebook.
 
     Only new or changed work is graded, so an interrupted run carries on where it stopped.
-    Exits with 1 if any grade had to be left blank, and with 2 if grading could not go ahead.
+    Exits with 1 if the grader had to leave a grade blank, and with 2 if grading could not go ahead.
     """
     from autograder.classroom.cli.summary import summarise
     from autograder.classroom.grading.pool import Conditions
@@ -53,6 +53,8 @@ def grade(
         conditions = Conditions(limits, not no_isolation, term.classroom.root)
         count = grade_class(term, covered, conditions, jobs or _default_jobs(), force)
         complete = summarise(term, covered, as_json)
+        for path in term.classroom.unpublished(covered):
+            click.echo(f"{path} has changed. Edits count after `autograder class init`.", err=True)
     click.echo(f"Graded in this run: {count}.", err=as_json)
     sys.exit(0 if complete else 1)
 

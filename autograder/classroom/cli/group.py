@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -10,6 +10,10 @@ from autograder.classroom.cli.grade import grade
 from autograder.classroom.cli.shared import COURSE, opened, over, say_who
 from autograder.classroom.cli.students import extend, students
 from autograder.classroom.cli.transfer import collect, export
+from autograder.reporting.wording import figure
+
+if TYPE_CHECKING:
+    from autograder.classroom.preparing.creating import Created
 
 
 @click.group("class")
@@ -43,19 +47,51 @@ for command in (collect, grade, export, extend, students):
     type=click.Choice(["best", "latest"]),
     help="Which attempt counts, after any late penalty. Default: best.",
 )
+@click.option(
+    "--variants/--no-variants",
+    default=None,
+    help="Give each student their own numbers in the questions. Default: the same for all.",
+)
 def init(folder: Path, **options: Any) -> None:
-    """Make an nbgrader course with handouts, or change its settings. Nothing is lost."""
+    """Make an nbgrader course with handouts, or change its settings. Nothing is lost.
+
+    Run it again after editing source/, to rebuild the handouts. Exits with 1 if it lists conflicts
+    between your edits and a new version of the course.
+    """
     from autograder.classroom.preparing.choices import Choices
     from autograder.classroom.preparing.creating import create_course
 
-    classroom, notes = create_course(folder, Choices(**options))
-    for note in notes:
+    _describe(folder, create_course(folder, Choices(**options)))
+
+
+@commands.command("add-lesson")
+@COURSE
+@click.argument("name")
+def add_lesson(folder: Path, name: str) -> None:
+    """Write a working example of a lesson into the course, and assign it.
+
+    NAME is such as `dates`, or `20_dates` to choose its number.
+    """
+    from autograder.classroom.preparing import creating
+
+    written, created = creating.add_lesson(folder, name)
+    click.echo(f"Wrote {written}. Edit its files, then run `autograder class init` again.")
+    _describe(folder, created)
+
+
+def _describe(folder: Path, created: Created) -> None:
+    classroom = created.classroom
+    for note in created.notes:
         click.echo(note)
     for lesson in classroom.lessons:
         due = classroom.settings.due.get(lesson.name)
         when = f", due {classroom.settings.shown(due)}" if due else ""
         click.echo(f"{lesson.number} {lesson.title}{when}")
     click.echo(f"Give students what is in {folder / 'release'}, and keep the rest private.")
+    if created.conflicts:
+        click.echo("Conflicts, to settle in source/. The course's text is in editions/.")
+        click.echo("\n".join(f"  {conflict}" for conflict in created.conflicts))
+        sys.exit(1)
 
 
 @commands.command()
@@ -79,7 +115,10 @@ def feedback(folder: Path, lessons: str | None) -> None:
     if done.for_the_exchange:
         click.echo("Send them through the exchange with `nbgrader release_feedback`.")
     say_who("Left out until `autograder class grade` has graded them", done.blank)
-    sys.exit(1 if done.blank else 0)
+    say_who(
+        "Their pages show no score, because some work is pending, to mark by hand", done.pending
+    )
+    sys.exit(1 if done.blank or done.pending else 0)
 
 
 @commands.command()
@@ -101,9 +140,15 @@ def report(folder: Path, lessons: str | None) -> None:
 )
 def gradescope(folder: Path, lessons: str | None) -> None:
     """Make the autograder zip for one Gradescope assignment, worth 100 points."""
-    from autograder.classroom.gradescope.bundle import write_bundle
+    from autograder.classroom.gradescope.bundle import marked_by_hand, write_bundle
 
     with opened(folder, lessons) as (term, chosen):
         covered = term.classroom.assigned(chosen)
         click.echo(f"Wrote {write_bundle(term.classroom, covered)}. {over(covered)}")
+        if by_hand := marked_by_hand(term.classroom, covered):
+            rest = figure(100 - sum(by_hand.values()))
+            click.echo(
+                f"Make its autograder worth {rest} points, and add questions to mark by hand:"
+            )
+            click.echo("\n".join(f"  {name}: {figure(n)} points" for name, n in by_hand.items()))
     click.echo("It holds the course's secret, so give it to Gradescope alone.")

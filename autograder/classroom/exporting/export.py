@@ -54,6 +54,9 @@ class Export:
             self.withheld.append(f"No grade for {grade.student}: {file} may be theirs.")
         elif undated := [x for x in grade.lessons if x.state == "time_unknown"]:
             self.withheld.append(f"No grade for {grade.student}. {undated[0].problem}")
+        elif grade.status == "pending":
+            pending = next(lesson for lesson in grade.lessons if lesson.state == "pending")
+            self.withheld.append(f"The grade of {grade.student} is pending. {pending.problem}")
         elif grade.report.total is None:
             self.ungraded.append(grade.student)
         elif grade.score is None and not self.zero_unusable:

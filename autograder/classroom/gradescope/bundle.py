@@ -7,14 +7,27 @@ from pathlib import Path
 
 from packaging.utils import canonicalize_name
 
+from autograder.checking.verdict import verdict_on
+from autograder.classroom.edited import EDITED_FILE, EDITIONS, EditedLesson
 from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom, label
-from autograder.classroom.preparing.wheel import package_files, wheel_bytes, wheel_name, zip_bytes
+from autograder.classroom.preparing.wheel import (
+    added_files,
+    package_files,
+    wheel_bytes,
+    wheel_name,
+    zip_bytes,
+)
 from autograder.course import Lesson
 from autograder.environment import requirements
+from autograder.errors import BadInput
+from autograder.grading.score import score
+from autograder.notebooks.cells import kind_of
 
 
 def write_bundle(classroom: Classroom, lessons: Sequence[Lesson]) -> Path:
     course = classroom.course
+    if changed := classroom.unpublished(lessons):
+        raise BadInput(f"{changed[0]} has changed. Run `autograder class init` first.")
     # Gradescope keeps its own due dates and extensions.
     changes = {"lessons": [lesson.name for lesson in lessons], "due": {}, "extensions": {}}
     exercises = [lesson.exercise(id_) for lesson in lessons for id_ in lesson.exercise_ids]
@@ -34,9 +47,32 @@ def write_bundle(classroom: Classroom, lessons: Sequence[Lesson]) -> Path:
     path = classroom.export_path(f"gradescope-{label(lessons)}.zip")
     path.touch(mode=0o600)
     files = {name: text.encode() for name, text in texts.items()}
-    files[wheel_name(course)] = wheel_bytes(course, package_files(course))
+    for lesson in (lesson for lesson in lessons if isinstance(lesson, EditedLesson)):
+        for own in (
+            classroom.root / EDITIONS / lesson.name / EDITED_FILE,
+            classroom.source(lesson),
+        ):
+            files[own.relative_to(classroom.root).as_posix()] = own.read_bytes()
+    files[wheel_name(course)] = wheel_bytes(
+        course, package_files(course) | added_files(course, lessons)
+    )
     path.write_bytes(zip_bytes(files))
     return path
+
+
+def marked_by_hand(classroom: Classroom, lessons: Sequence[Lesson]) -> dict[str, float]:
+    """What each cell that a person marks is worth, of the 100. The autograder gives it nothing."""
+    blank = [verdict_on(x.exercise(e), "failed") for x in lessons for e in x.exercise_ids]
+    scheme = classroom.course.scheme.with_weights(classroom.settings.weights)
+
+    def worth(name: str) -> float:
+        alone = [
+            v.model_copy(update={"points": v.max_points}) if v.id == name else v for v in blank
+        ]
+        return score(alone, scheme).total
+
+    cells = [cell for lesson in lessons for cell in lesson.master["cells"]]
+    return {cell["id"]: worth(cell["id"]) for cell in cells if kind_of(cell) in ("manual", "task")}
 
 
 def installed_versions(distribution: str) -> list[str]:

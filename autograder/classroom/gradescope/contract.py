@@ -43,14 +43,19 @@ def results(report: StudentReport, notes: list[str]) -> dict[str, Any]:
     asked = [verdict for verdict in report.verdicts if verdict.part == "concept"]
     answered = sum(verdict.status != "not_attempted" for verdict in asked)
     lines.append(f"{answered} of {len(asked)} questions are answered. Their verdicts come later.")
+    if report.pending:
+        lines.append(f"Waiting to be marked, and not in this score: {', '.join(report.pending)}.")
     return {
-        "score": report.total,
+        "score": report.supposing(0).total,
         "output": "\n".join(lines),
         "output_format": "text",
         "test_output_format": "text",
         "stdout_visibility": "hidden",
         "tests": [
-            _test(v, graded.lesson.number) for graded in report.lessons for v in graded.verdicts
+            _test(v, graded.lesson.number)
+            for graded in report.lessons
+            for v in graded.verdicts
+            if v.status != "pending"
         ],
     }
 

@@ -16,7 +16,7 @@ from autograder.classroom.term.results import seeds_for
 from autograder.course import Lesson, current_course
 from autograder.grading.job import grade_notebook, missing_lesson
 from autograder.notebooks.cells import Notebook
-from autograder.notebooks.files import write_whole
+from autograder.notebooks.files import read_notebook, write_whole
 from autograder.running.child import Limits
 
 AUTOGRADER = Path("/autograder")
@@ -40,7 +40,7 @@ def main() -> None:
     )
     notes: list[str] = []
     report = _grade(classroom, _handed_in(classroom, notes), submission)
-    if report.total is None:  # Gradescope shows a failed run, where a score would pass for a zero
+    if report.not_graded:  # Gradescope shows a failed run, where a score would pass for a zero
         sys.exit(f"The grader failed, so there is no score.\n{report.as_text()}")
     write_whole(output, json.dumps(results(report, notes), indent=1))
 
@@ -80,11 +80,13 @@ def _try_out(classroom: Classroom) -> None:
     from autograder.building.source import solved_notebook
 
     solved: dict[Lesson, Notebook] = {
-        lesson: solved_notebook(lesson) for lesson in classroom.lessons
+        lesson: read_notebook(path) if path.exists() else solved_notebook(lesson)
+        for lesson in classroom.lessons
+        for path in [classroom.source(lesson)]
     }
     report = _grade(classroom, solved, Submission())
     print(report.as_text())
-    if report.total != 100:
+    if report.supposing(1).total != 100:
         sys.exit("The course's own solutions do not earn full marks in this image.")
 
 

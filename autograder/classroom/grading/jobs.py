@@ -9,12 +9,13 @@ from pathlib import Path
 
 from autograder.checking.verdict import readable
 from autograder.classroom.archives import files_in
-from autograder.classroom.grading.annotating import annotated
 from autograder.classroom.sorting import Sorted, choice_note
-from autograder.classroom.term.results import Basis, Result, answers_in, not_run
+from autograder.classroom.term.annotating import annotated
+from autograder.classroom.term.results import Basis, Result, not_run
 from autograder.course import Lesson
 from autograder.errors import BadInput
 from autograder.grading.job import GradedLesson, grade_notebook
+from autograder.grading.responses import answers_in
 from autograder.notebooks.cells import Notebook
 from autograder.notebooks.repair import repair
 from autograder.running.child import Limits

@@ -15,13 +15,15 @@ def published_answers(lesson: Lesson, answers: Mapping[str, str]) -> list[str]:
     return [
         exercise
         for exercise, source in answers.items()
-        if exercise in lesson.coding_ids and _shape(source) == _solutions(lesson)[exercise]
+        if exercise in lesson.coding_ids
+        and lesson.has_check(exercise)
+        and _shape(source) == _solutions(lesson)[exercise]
     ]
 
 
 @cache
 def _solutions(lesson: Lesson) -> dict[str | None, str]:
-    cells = solved_notebook(lesson).cells
+    cells = solved_notebook(lesson.unedited).cells
     return {answer_id(cell): _shape(cell.source) for cell in cells if answer_id(cell)}
 
 

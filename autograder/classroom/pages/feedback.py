@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
+import mistune
 from markupsafe import Markup
 
 from autograder.checking.verdict import Verdict
@@ -28,6 +29,7 @@ class Feedback:
     packed: int = 0
     for_the_exchange: int = 0
     blank: list[str] = field(default_factory=list)
+    pending: list[str] = field(default_factory=list)
 
 
 def write_feedback(term: Term, lessons: Sequence[Lesson]) -> Feedback:
@@ -43,6 +45,7 @@ def write_feedback(term: Term, lessons: Sequence[Lesson]) -> Feedback:
                 continue
             write_whole(path, _page("feedback.html", grade))
             done.pages += 1
+            done.pending += [grade.student] * (grade.status == "pending")
             for lesson in grade.lessons:
                 done.for_the_exchange += _write_for_the_exchange(grade, lesson, path.parent)
             if file_name := _upload_name(grade):
@@ -73,6 +76,8 @@ def _sentences(grade: StudentGrade, lesson: LessonGrade) -> Iterator[str]:
             yield _("Nothing was handed in.")
         case "excused":
             yield _("You are excused from this lesson, so it does not count towards your score.")
+        case "pending":
+            yield _("The score is pending: some of this work is waiting to be marked.")
         case "draft":
             yield _("Your work is still a draft. Submit it, so that it can be graded.")
         case "unreadable":
@@ -141,4 +146,5 @@ def _with_image(verdict: Verdict) -> Verdict:
     return verdict.model_copy(update={"picture": picture})
 
 
-templates.filters["with_image"] = _with_image
+_markdown = mistune.create_markdown(escape=True, plugins=["table"])
+templates.filters.update(with_image=_with_image, markdown=lambda text: Markup(_markdown(text)))

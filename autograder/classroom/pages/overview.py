@@ -66,7 +66,7 @@ class Overview:
         for lesson in grade.lessons:
             notes += remarks_on(lesson)
             notes += [f"{lesson.lesson.number}: {repair}" for repair in lesson.graded.repairs]
-            if lesson.counted and lesson.state in ("graded", "not_graded"):
+            if lesson.counted and lesson.state in ("graded", "not_graded", "pending"):
                 result = lesson.counted.result
                 published += published_answers(lesson.lesson, result.answers)
                 for verdict, automatic in zip(lesson.graded.verdicts, result.verdicts, strict=True):
@@ -82,18 +82,22 @@ class Overview:
         self.lines.append(Line(*about, published, notes))
 
     def _count(self, verdict: Verdict, lesson: Lesson, is_published: bool) -> None:
-        if verdict.status == "not_graded":
+        if verdict.status in ("not_graded", "pending"):
             return
         tally = self.tallies.setdefault(verdict.id, Tally(verdict.title, lesson))
         tally.graded += 1
         tally.passed += verdict.status == "passed"
-        tally.share += verdict.points / verdict.max_points
+        tally.share += (
+            verdict.points / verdict.max_points
+            if verdict.max_points
+            else verdict.status == "passed"
+        )
         tally.published += is_published
 
 
 def _mistakes(verdict: Verdict) -> Iterator[Mistake]:
     """One a student: the first broken rule is the most basic, and often breaks the rest."""
-    if verdict.status in ("passed", "not_attempted", "not_graded"):
+    if verdict.status in ("passed", "not_attempted", "not_graded", "pending"):
         return
     broken = next((rule for rule in verdict.rules if not rule.held), None)
     if broken is None:

@@ -40,6 +40,7 @@ class Choices:
     late_penalty: float | None = None
     install: str | None = None
     attempt: str | None = None
+    variants: bool | None = None
 
     def applied_to(self, course: Course, saved: Settings | None) -> Settings:
         values: dict[str, Any] = (
@@ -61,6 +62,7 @@ class Choices:
             "late_penalty": self.late_penalty,
             "install": self.install,
             "attempt": self.attempt,
+            "variants": self.variants,
         }
         try:
             settings = Settings.model_validate(

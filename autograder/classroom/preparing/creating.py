@@ -3,27 +3,25 @@
 import secrets
 from datetime import UTC
 from pathlib import Path
+from typing import NamedTuple
 
 from alembic.migration import MigrationContext
 from alembic.script import ScriptDirectory
-from nbformat import NotebookNode
 from nbgrader.api import Base
 from nbgrader.dbutil import ALEMBIC_DIR
-from nbgrader.preprocessors import SaveCells
 from sqlalchemy import NullPool, create_engine
+from traitlets.config.loader import Config, PyFileConfigLoader
 
-from autograder.building.lessons import learner_notebook
-from autograder.classroom.backups import back_up
 from autograder.classroom.folder import SECRET_FILE, SETTINGS_FILE, Classroom
+from autograder.classroom.preparing.adding import built_course, write_example
 from autograder.classroom.preparing.choices import Choices
-from autograder.classroom.preparing.handouts import source_notebook, stamp
-from autograder.classroom.preparing.wheel import package_files, wheel_bytes, wheel_name
+from autograder.classroom.preparing.publishing import planned, publish, require_unique_ids
+from autograder.classroom.preparing.wheel import added_files, package_files, wheel_bytes, wheel_name
 from autograder.classroom.settings import Settings
 from autograder.classroom.term.opening import open_classroom
 from autograder.classroom.term.roster import ROSTER_FILE
-from autograder.course import Lesson, current_course
 from autograder.errors import BadInput
-from autograder.notebooks.files import notebook_text, read_notebook, write_whole
+from autograder.notebooks.files import write_whole
 
 CONFIG_FILE = "nbgrader_config.py"
 _STUDENTS_FOLDERS = ("attempts/", "submitted/", "autograded/", "feedback/", "exports/", "replaced/")
@@ -35,8 +33,13 @@ configure(get_config())
 """
 
 
-def create_course(root: Path, choices: Choices) -> tuple[Classroom, list[str]]:
-    """Gives the course, and a note on each file that was set aside."""
+class Created(NamedTuple):
+    classroom: Classroom
+    notes: list[str]
+    conflicts: list[str]  # between the instructor's edits and the course's changes
+
+
+def create_course(root: Path, choices: Choices) -> Created:
     if not (root / SETTINGS_FILE).exists():
         return _set_up(root, choices, None)
     _create_secret(root / SECRET_FILE)
@@ -44,10 +47,23 @@ def create_course(root: Path, choices: Choices) -> tuple[Classroom, list[str]]:
         return _set_up(root, choices, saved.settings)
 
 
-def _set_up(root: Path, choices: Choices, saved: Settings | None) -> tuple[Classroom, list[str]]:
-    classroom = Classroom(root.resolve(), choices.applied_to(current_course(), saved))
+def add_lesson(root: Path, name: str) -> tuple[Path, Created]:
+    """Write an example of a lesson, and assign it. Gives its folder."""
+    with open_classroom(root, to_change=True) as saved:
+        for lesson in saved.lessons:  # so that an edit which is refused leaves no folder behind
+            planned(saved, lesson, _config(root), renew=True)
+        folder = write_example(saved, name)
+        saved.settings.lessons.append(folder.name)
+        return folder, _set_up(root, Choices(), saved.settings)
+
+
+def _set_up(root: Path, choices: Choices, saved: Settings | None) -> Created:
+    classroom = Classroom(root.resolve(), choices.applied_to(built_course(root.resolve()), saved))
     root.mkdir(parents=True, exist_ok=True)
     _create_secret(root / SECRET_FILE)
+    config = _config(root)
+    publications = [planned(classroom, x, config, renew=True) for x in classroom.lessons]
+    require_unique_ids(classroom, publications)
     private = (SECRET_FILE, classroom.gradebook_path.name, ROSTER_FILE, *_STUDENTS_FOLDERS)
     _add_lines(root / ".gitignore", "\n".join(["", *private, ""]))
     _add_lines(root / CONFIG_FILE, _CONFIG)
@@ -60,14 +76,28 @@ def _set_up(root: Path, choices: Choices, saved: Settings | None) -> tuple[Class
             in_utc = due and due.astimezone(UTC).replace(tzinfo=None)
             gradebook.update_or_create_assignment(lesson.name, duedate=in_utc)
         recorded = {each.name for each in gradebook.assignments if each.notebooks}
-    notes = []
-    for lesson in classroom.lessons:
-        notes += _prepare(classroom, lesson, recorded=lesson.name in recorded)
-    if not classroom.settings.install:
-        wheel = wheel_bytes(classroom.course, package_files(classroom.course))
+    notes, conflicts = list[str](), list[str]()
+    for each in publications:
+        notes += publish(classroom, each, is_recorded=each.lesson.name in recorded)
+        conflicts += [f"In {each.lesson.name}, {conflict}." for conflict in each.conflicts]
+    classroom = Classroom(classroom.root, classroom.settings)  # with the edits as they are now
+    if not classroom.settings.install or any(lesson.is_added for lesson in classroom.lessons):
+        course = classroom.course
+        added = added_files(course, classroom.lessons, without=course.private_paths)
+        wheel = wheel_bytes(course, package_files(course) | added)
         (root / "release" / wheel_name(classroom.course)).write_bytes(wheel)
     classroom.save()
-    return classroom, notes
+    return Created(classroom, notes, conflicts)
+
+
+def _config(root: Path) -> Config:
+    """The instructor's settings for nbgrader, such as other stubs or other marker lines."""
+    if not (root / CONFIG_FILE).exists():
+        return Config()
+    try:
+        return PyFileConfigLoader(CONFIG_FILE, str(root)).load_config()
+    except Exception as error:  # it is a program, which may raise anything
+        raise BadInput(f"{root / CONFIG_FILE} cannot be used: {error!r}") from error
 
 
 def _create_secret(path: Path) -> None:
@@ -91,40 +121,3 @@ def _add_lines(path: Path, lines: str) -> None:
     text = path.read_text(encoding="utf-8") if path.exists() else ""
     if lines.strip().splitlines()[0] not in text:
         write_whole(path, (text + lines).lstrip())
-
-
-def _prepare(classroom: Classroom, lesson: Lesson, *, recorded: bool) -> list[str]:
-    """Write the lesson's source and handout. One that is current stays, with any edits."""
-    current = stamp(lesson, classroom.settings.install)
-    paths = classroom.source(lesson), classroom.release(lesson)
-    stale = [path for path in paths if _stamp_of(path, lesson) != current]
-    if recorded and not stale:
-        return []
-    source = source_notebook(lesson, classroom.settings.install)
-    release = learner_notebook(source)
-    _record_cells(classroom, lesson, release)
-    notes = []
-    for path, notebook in zip(paths, (source, release), strict=True):
-        if path in stale:
-            if path.exists():
-                notes.append(f"Renewed {path}. The old one is {back_up(classroom, path)}.")
-            write_whole(path, notebook_text(notebook))
-    return notes
-
-
-def _stamp_of(path: Path, lesson: Lesson) -> object:
-    try:
-        return lesson.course.stamp(read_notebook(path)).get("handout")
-    except BadInput:
-        return None
-
-
-def _record_cells(classroom: Classroom, lesson: Lesson, release: NotebookNode) -> None:
-    names = {"notebook": lesson.name, "assignment": lesson.name, "db_url": classroom.db_url}
-    try:
-        SaveCells().preprocess(release, {"nbgrader": names})
-    except RuntimeError as error:
-        raise BadInput(
-            f"Lesson {lesson.number} has other exercises in this version of the course, and work "
-            "on the old ones is already graded. Go back to the version named in its handout."
-        ) from error

@@ -1,5 +1,8 @@
 """A lesson as a class gets it: stamped with the version, and silent about its questions."""
 
+import json
+from collections.abc import Mapping
+
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
@@ -7,6 +10,8 @@ from autograder.building.source import solved_notebook
 from autograder.classroom.preparing.wheel import wheel_name
 from autograder.course import Lesson
 from autograder.notebooks.cells import COURSE_ID_PREFIX
+
+NOTICE_ID, SWITCH_ID = COURSE_ID_PREFIX + "notice", COURSE_ID_PREFIX + "handout"
 
 _NOTICE = """\
 > **Class handout, {course}.** {how_to_start}
@@ -44,11 +49,11 @@ try:
 except ImportError:
     print("The course is not installed in this kernel. The note above says how to install it.")
 else:
-    autograder.handout()"""
+    autograder.handout({points})"""
 
 
 def stamp(lesson: Lesson, install: str) -> dict[str, str]:
-    """Everything that a handout is made from. While it stays the same, so does the handout."""
+    """What the course generated a source from."""
     fingerprint = lesson.course.stamp(lesson.master)["fingerprint"]
     return {"version": lesson.course.version, "fingerprint": fingerprint, "install": install}
 
@@ -56,6 +61,7 @@ def stamp(lesson: Lesson, install: str) -> dict[str, str]:
 def source_notebook(lesson: Lesson, install: str) -> NotebookNode:
     """The solved handout, for nbgrader's source/."""
     course = lesson.course
+    install = "" if lesson.is_added else install  # only the wheel has an added lesson's checks
     how_to_start = (
         _FROM_A_COMMAND.format(command=install)
         if install
@@ -65,16 +71,18 @@ def source_notebook(lesson: Lesson, install: str) -> NotebookNode:
         course=f"{course.title} {course.version}".strip(), how_to_start=how_to_start
     )
     notebook = solved_notebook(lesson)
-    notebook.cells[1:1] = [
-        _locked(new_markdown_cell(notice), "notice"),
-        _locked(new_code_cell(_SWITCH), "handout"),
-    ]
+    notebook.cells[1:1] = [_locked(new_markdown_cell(notice), NOTICE_ID), switch_cell({})]
     course.stamp(notebook)["handout"] = stamp(lesson, install)
     return notebook
 
 
-def _locked(cell: NotebookNode, name: str) -> NotebookNode:
-    cell.id = COURSE_ID_PREFIX + name
+def switch_cell(points: Mapping[str, float]) -> NotebookNode:
+    source = _SWITCH.format(points=f"points={json.dumps(points)}" if points else "")
+    return _locked(new_code_cell(source), SWITCH_ID)
+
+
+def _locked(cell: NotebookNode, cell_id: str) -> NotebookNode:
+    cell.id = cell_id
     flags = {"grade": False, "solution": False, "task": False, "locked": True}
     cell.metadata.nbgrader = {"schema_version": 3, "grade_id": cell.id, **flags}
     return cell

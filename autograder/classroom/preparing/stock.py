@@ -1,35 +1,40 @@
 """What a course's nbgrader_config.py adds to stock nbgrader. Courses import this by name."""
 
 from contextlib import suppress
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import nbformat
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell
-from nbgrader.converters import Autograde, GenerateAssignment
+from nbgrader.converters import Autograde, GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
-from nbgrader.preprocessors import ClearSolutions, Execute, NbGraderPreprocessor
+from nbgrader.preprocessors import Execute, IncludeHeaderFooter, NbGraderPreprocessor
 from traitlets.config import Config
 
-from autograder.building.lessons import ClearAnswers
+from autograder.classroom.edited import course_of
+from autograder.classroom.preparing.publishing import planned, publish, require_unique_ids
 from autograder.classroom.term.migration import RECEIPT_FILE, RESULT_FILE
-from autograder.course import Lesson, current_course
-from autograder.notebooks.cells import check_id
+from autograder.classroom.term.opening import open_classroom
+from autograder.course import Lesson
+from autograder.errors import BadInput, Unavailable
+from autograder.notebooks.cells import check_id, graded_id, kind_of
 from autograder.notebooks.repair import repair
-from autograder.running.steps import Judge, steps
+from autograder.running.steps import Judge, Test, steps
 
 Resources = dict[str, Any]
 
 # By no name that a notebook could shadow.
 _KERNEL = '__import__("importlib").import_module("autograder.interactive.stock_kernel")'
-_CELLS = "cells_before_the_run"
+_CELLS, _PUBLISHED = "cells_before_the_run", "is_published"
 
 
 def configure(config: Config) -> None:
     # Or nbgrader would copy our records, hidden seed and all, into the student's feedback folder.
     config.CourseDirectory.ignore = [*CourseDirectory.ignore.default(), RESULT_FILE, RECEIPT_FILE]
     generate = GenerateAssignment.preprocessors.default()
-    config.GenerateAssignment.preprocessors = _swap(generate, ClearSolutions, ClearAnswers)
+    config.GenerateAssignment.preprocessors = [Publish, *map(_for_other_assignments, generate)]
     config.Autograde.sanitize_preprocessors = [Repair, *Autograde.sanitize_preprocessors.default()]
     config.Autograde.autograde_preprocessors = _swap(
         Autograde.autograde_preprocessors.default(), Execute, IntoSteps, Execute, OutOfSteps
@@ -41,11 +46,62 @@ def _swap(steps: list[type], old: type, *new: type) -> list[type]:
     return [*steps[:place], *new, *steps[place + 1 :]]
 
 
+def _for_other_assignments(step: Any) -> type:
+    """`Publish` has already done this step for a lesson."""
+
+    def preprocess(self: Any, nb: NotebookNode, resources: Resources) -> object:
+        return (nb, resources) if _PUBLISHED in resources else step.preprocess(self, nb, resources)
+
+    is_ours = step is not IncludeHeaderFooter
+    return type(step.__name__, (step,), {"preprocess": preprocess}) if is_ours else step
+
+
+class Publish(NbGraderPreprocessor):
+    """`generate_assignment` deletes a release before it converts, and again if that fails.
+
+    Making its preprocessors comes before both, so all that could fail is done here.
+    """
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        converter = self.parent.parent
+        self._handouts: dict[str, NotebookNode] = {}
+        try:
+            self._publish(converter)
+        except (BadInput, Unavailable) as error:
+            converter.log.error("%s", error)
+            raise NbGraderException(str(error)) from error
+
+    def _publish(self, converter: GenerateAssignment) -> None:
+        names = {Path(folder).name for folder in converter.assignments}
+        with open_classroom(Path(converter.coursedir.root), to_change=True) as classroom:
+            publications = [
+                planned(classroom, lesson, converter.config, renew=False)
+                for lesson in classroom.course.lessons
+                if lesson.name in names
+                if converter.force or not classroom.release(lesson).exists()
+            ]
+            require_unique_ids(classroom, publications)
+            for each in publications:
+                for note in publish(classroom, each, is_recorded=False, writes_release=False):
+                    converter.log.warning("%s", note)
+                self._handouts[each.lesson.name] = each.derived.handout
+
+    def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
+        if handout := self._handouts.get(resources["nbgrader"]["assignment"]):
+            nb, resources[_PUBLISHED] = handout, True
+        return nb, resources
+
+
 class _OnOurLessons(NbGraderPreprocessor):
     """Leaves alone any assignment of the instructor's own in the same course."""
 
+    @cached_property
+    def root(self) -> Path:
+        return Path(self.parent.parent.coursedir.root).resolve()
+
     def preprocess(self, nb: NotebookNode, resources: Resources) -> tuple[NotebookNode, Resources]:
-        for lesson in current_course().lessons:
+        for lesson in course_of(self.root).lessons:
             if lesson.name == resources["nbgrader"]["notebook"]:
                 self.change(nb, lesson, resources)
         return nb, resources
@@ -66,16 +122,21 @@ class IntoSteps(_OnOurLessons):
     """For the run only, one cell a step, and then one for each exercise's points."""
 
     def change(self, notebook: NotebookNode, lesson: Lesson, resources: Resources) -> None:
-        run: list[tuple[str | None, str]] = [(None, f"{_KERNEL}.begin({lesson.name!r})")]
+        points = {e: lesson.exercise(e).points for e in lesson.exercise_ids if lesson.has_check(e)}
+        begin = f"{_KERNEL}.begin({lesson.name!r}, {str(self.root)!r}, {points})"
+        run: list[tuple[str | None, str]] = [(None, begin)]
         for step in steps(notebook.cells):
             if isinstance(step, Judge):
                 run.append((None, f"{_KERNEL}.judge({step.exercise_id!r}, {step.asked})"))
+            elif isinstance(step, Test):
+                name, hidden = step.exercise_id, lesson.hidden_tests.get(step.exercise_id)
+                test = name, lesson.exercise(name).points, hidden or step.visible, bool(hidden)
+                run.append((None, f"{_KERNEL}.test{test}"))
             else:
                 run.append((step.cell["id"], step.source))
         run.append((None, f"{_KERNEL}.end()"))
-        for cell in notebook.cells:
-            if (exercise_id := check_id(cell)) in lesson.exercise_ids:
-                run.append((cell.id, f"{_KERNEL}.report({exercise_id!r})"))
+        for cell in filter(_is_autograded, notebook.cells):
+            run.append((cell.id, f"{_KERNEL}.report({graded_id(cell)!r})"))
         resources[_CELLS] = notebook.cells
         notebook.cells = [new_code_cell(source, metadata={"of": owner}) for owner, source in run]
 
@@ -91,12 +152,16 @@ class OutOfSteps(_OnOurLessons):
                 cell.outputs += step.outputs
                 cell.execution_count = step.execution_count
         # nbgrader gives full marks to a check that yields no number, and none to one that warns.
-        for cell in (cell for cell in notebook.cells if check_id(cell) in lesson.exercise_ids):
+        for cell in filter(_is_autograded, notebook.cells):
             cell.outputs = [output for output in cell.outputs if output.get("name") != "stderr"]
             if not _yields_points(cell):
                 words = "This check gave no points."
                 error = {"ename": "NoPoints", "evalue": words, "traceback": [words]}
                 cell.outputs.insert(0, nbformat.v4.new_output("error", **error))
+
+
+def _is_autograded(cell: NotebookNode) -> bool:
+    return bool(check_id(cell)) or kind_of(cell) == "test"
 
 
 def _yields_points(cell: NotebookNode) -> bool:

@@ -7,11 +7,12 @@ import base64
 import csv
 import hashlib
 import io
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from importlib.metadata import distribution
+from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
-from autograder.course import Course
+from autograder.course import Course, Lesson
 
 _WHEEL = "Wheel-Version: 1.0\nGenerator: autograder\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
 
@@ -64,6 +65,22 @@ def package_files(course: Course) -> dict[str, bytes]:
             ):
                 files[f"{prefix}/{inside.as_posix()}"] = path.read_bytes()
     return files
+
+
+def added_files(
+    course: Course, lessons: Iterable[Lesson], without: Collection[Path] = ()
+) -> dict[str, bytes]:
+    """An instructor's own lessons, which a package carries among the course's."""
+    prefix = f"{course.manifest.installed_in}/{course.root.name}"
+    return {
+        f"{prefix}/{inside.as_posix()}": path.read_bytes()
+        for lesson in lessons
+        if lesson.folder in course.added
+        for path in sorted(lesson.folder.rglob("*"))
+        for inside in [path.relative_to(lesson.folder.parent)]
+        if path.is_file() and not any(map(path.is_relative_to, without))
+        if not any(p.startswith((".", "__pycache__", "known_answers")) for p in inside.parts)
+    }
 
 
 def _digest(data: bytes) -> str:

@@ -8,8 +8,9 @@ from pathlib import Path
 
 import autograder
 from autograder.course import Course, Lesson
-from autograder.notebooks.cells import is_demonstration
+from autograder.notebooks.cells import Cell, graded_id, is_demonstration, kind_of
 from autograder.notebooks.files import MAX_BYTES
+from autograder.notebooks.statements import parse, python_of, statements
 
 _GRADER = Path(autograder.__path__[0])
 _SCORING = ("checking/*.py", "notebooks/*.py", "running/replay.py", "running/worker.py")
@@ -30,7 +31,23 @@ def of_checks(lesson: Lesson) -> str:
     """The lesson's graded code, checks and keys, all that those use, and the grader's scoring."""
     cells = lesson.master["cells"]
     code = [c["source"] for c in cells if c["cell_type"] == "code" and not is_demonstration(c)]
-    return hashlib.sha256("\0".join([*code, of_files(_inputs(lesson, code))]).encode()).hexdigest()
+    code += lesson.hidden_tests.values()
+    edits = [
+        *filter(None, (_edit(lesson, cell) for cell in cells)),
+        *map(str, lesson.files.items()),
+    ]
+    whole = [*code, *edits, of_files(_inputs(lesson, code))]
+    return hashlib.sha256("\0".join(whole).encode()).hexdigest()
+
+
+def _edit(lesson: Lesson, cell: Cell) -> str:
+    """Points are left out wherever a stored verdict can be scaled to new ones."""
+    kind, points = kind_of(cell), cell["metadata"].get("nbgrader", {}).get("points")
+    test = statements(lesson.hidden_tests.get(cell["id"], cell["source"])) if kind == "test" else ()
+    may_give_points = test and test[-1].kind is ast.Expr
+    if may_give_points or (graded_id(cell) and not points):
+        return f"{cell['id']} {kind} {points}"
+    return f"{cell['id']} {kind}" if kind else ""
 
 
 def _inputs(lesson: Lesson, code: list[str]) -> list[Path]:
@@ -86,7 +103,7 @@ def _files_along(course: Course, package: Path, steps: list[str]) -> Iterator[Pa
 
 
 def _imports(source: str) -> Iterator[tuple[int, str, str]]:
-    for node in ast.walk(ast.parse(source)):
+    for node in ast.walk(ast.Module(parse(source) or parse(python_of(source)) or [], [])):
         if isinstance(node, ast.Import):
             yield from ((0, alias.name, "") for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

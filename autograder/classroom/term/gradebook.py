@@ -21,7 +21,7 @@ from autograder.classroom.term.marks import Mark
 from autograder.classroom.term.roster import Student
 from autograder.course import Lesson
 from autograder.errors import BadInput, Unavailable
-from autograder.notebooks.cells import CHECK_ID_PREFIX
+from autograder.notebooks.cells import graded_id, kind_of
 
 _STUDENTS, _ASSIGNMENTS = api.Student.__table__, api.Assignment.__table__
 _NOTEBOOKS, _CELLS = api.Notebook.__table__, api.BaseCell.__table__
@@ -44,8 +44,9 @@ class _Master:
 
     assignment: str
     notebook: str
-    answers: dict[str, str]  # by exercise
-    checks: dict[str, str]
+    answers: dict[str, str]  # the cell that holds an exercise's comment, if it has one
+    checks: dict[str, str]  # and the one that holds its points
+    untested: list[str]  # the other answer cells
 
 
 class Gradebook:
@@ -115,17 +116,23 @@ class Gradebook:
             if new != old:
                 # As in nbgrader, a mark is up for review once the score beneath it moves.
                 moved = old is not None and old.mark.points is not None and old.auto != new.auto
+                is_marked = verdict.status == "pending" and mark.points is not None
                 put(
                     _GRADES,
                     {"cell_id": master.checks[verdict.id], "notebook_id": notebook},
                     auto_score=new.auto,
                     manual_score=mark.points,
                     extra_credit=mark.extra,
-                    needs_manual_grade=new.auto is None or moved or verdict.id in set_aside,
+                    needs_manual_grade=(new.auto is None and not is_marked)
+                    or moved
+                    or verdict.id in set_aside,
                 )
             remark = "No response." if verdict.status == "not_attempted" else None
-            key = {"cell_id": master.answers[verdict.id], "notebook_id": notebook}
-            put(_COMMENTS, key, auto_comment=remark, manual_comment=mark.comment)
+            if verdict.id in master.answers:
+                key = {"cell_id": master.answers[verdict.id], "notebook_id": notebook}
+                put(_COMMENTS, key, auto_comment=remark, manual_comment=mark.comment)
+        for cell in master.untested:
+            put(_COMMENTS, {"cell_id": cell, "notebook_id": notebook})
 
     def remove(self, student: str, lessons: Sequence[Lesson]) -> None:
         """Their rows for these lessons, and then the student, unless other assignments remain."""
@@ -149,14 +156,18 @@ class Gradebook:
             assignment = self._find(_ASSIGNMENTS, name=lesson.name)
             notebook = self._find(_NOTEBOOKS, name=lesson.name, assignment_id=assignment)
             rows = self._db.execute(select(_CELLS).filter_by(notebook_id=notebook))
-            cells = {row.name: row.id for row in rows}
+            graded, written = dict[str, str](), dict[str, str]()
+            for row in rows:  # a cell that is marked by hand is of both sorts
+                graded |= {row.name: row.id} if row.type != "SolutionCell" else {}
+                written |= {row.name: row.id} if row.type != "GradeCell" else {}
             try:
-                answers = {exercise: cells[exercise] for exercise in lesson.exercise_ids}
-                checks = {exercise: cells[CHECK_ID_PREFIX + exercise] for exercise in answers}
+                answers = {e: written[cell] for e, cell in _commented_cells(lesson).items()}
+                checks = {e: graded[c["id"]] for c in lesson.master["cells"] if (e := graded_id(c))}
             except KeyError as error:
                 problem = f"The gradebook has no cell {error} in {lesson.name}."
                 raise BadInput(f"{problem} Run `autograder class init` again.") from error
-            self._masters[lesson] = _Master(str(assignment), str(notebook), answers, checks)
+            others = [cell for cell in written.values() if cell not in answers.values()]
+            self._masters[lesson] = _Master(str(assignment), str(notebook), answers, checks, others)
         return self._masters[lesson]
 
     def _rows(
@@ -196,6 +207,20 @@ class Gradebook:
         return str(row["id"])
 
 
+def _commented_cells(lesson: Lesson) -> dict[str, str]:
+    """By exercise. A comment on an instructor's answer cell goes with the first test below it."""
+    found, answer = dict[str, str](), None
+    for cell in lesson.master["cells"]:
+        if kind_of(cell) == "answer":
+            answer = cell["id"]
+        elif kind_of(cell) == "test":
+            found |= {cell["id"]: answer} if answer else {}
+            answer = None
+        elif exercise := graded_id(cell):
+            found[exercise] = exercise
+    return found
+
+
 @contextmanager
 def open_gradebook(classroom: Classroom) -> Iterator[Gradebook]:
     try:
@@ -206,5 +231,5 @@ def open_gradebook(classroom: Classroom) -> Iterator[Gradebook]:
 
 
 def auto_score(verdict: Verdict) -> float | None:
-    """A fault of the grader leaves a blank, never a zero."""
-    return None if verdict.status == "not_graded" else verdict.points
+    """A fault of the grader, or work that is still to be marked, leaves a blank and never a zero."""
+    return None if verdict.status in ("not_graded", "pending") else verdict.points

@@ -14,11 +14,12 @@ from autograder.classroom.term.deadlines import Deadline
 from autograder.classroom.term.gradebook import Entry
 from autograder.classroom.term.marks import Mark, answer_digests, with_mark
 from autograder.classroom.term.opening import Term
-from autograder.classroom.term.results import Result, answers_in, not_run
+from autograder.classroom.term.results import Result, not_run
 from autograder.classroom.term.submission import Submission
 from autograder.course import Lesson
 from autograder.errors import BadInput
 from autograder.grading.job import GradedLesson, missing_lesson
+from autograder.grading.responses import answers_in
 from autograder.notebooks.files import read_notebook
 
 State = Literal[
@@ -29,12 +30,14 @@ State = Literal[
     "unreadable",  # what was handed in is no copy of the lesson
     "ungraded",  # never graded, or the work or a check has changed since
     "not_graded",  # the grader lacked something
+    "pending",  # some of it is still to be marked by hand
     "time_unknown",  # it may have been late
 ]
 _UNGRADED = "This has not been graded in its present state. Run `autograder class grade`."
 _VANISHED = "It has gone from submitted/. Collect it again, or delete it from autograded/ too."
 _DRAFT = "It was never submitted. To take it as it is, collect it with --drafts."
 _NO_TIME = "When it was handed in is not known. Collect it again with --sheet, or with --time."
+_ANOTHER_ATTEMPT = "Another attempt could still earn more. Run `autograder class grade` to show it."
 _NO_DEADLINE = "Their own deadline in the LMS could not be read. Give it with `class extend`."
 
 
@@ -103,6 +106,8 @@ class StudentGrade:
         states = {lesson.state for lesson in self.lessons} - {"excused"}
         if any(lesson.is_blank for lesson in self.lessons):
             return "not graded"
+        if "pending" in states:
+            return "pending"
         if held := [state for state in ("unreadable", "draft") if state in states]:
             return held[0]
         return "graded" if "graded" in states else "missing" if states else "excused"
@@ -165,22 +170,27 @@ def lesson_grade(term: Term, submission: Submission, entries: Mapping[str, Entry
     set_aside = {
         exercise: [*given.values()][-1]
         for exercise, given in marks.items()
-        if given and exercise not in counted.marks
+        if given and exercise in counted.answers and exercise not in counted.marks
     }
     state: State = "unreadable" if counted.result.unreadable else "graded"
     graded, problem = counted.graded, counted.result.unreadable
     if faults := [v.message for v in graded.verdicts if v.status == "not_graded"]:
         state, problem = "not_graded", faults[0]
-    elif counted.days_late is None and counted.report.total:
+    elif counted.days_late is None and counted.report.supposing(1).total:
         state, problem = "time_unknown", _NO_DEADLINE if counted.attempt.time else _NO_TIME
         graded = not_run(lesson, "not_graded", problem)
+    elif unmarked := counted.report.pending:
+        state, problem = "pending", f"Mark {', '.join(unmarked)} in Formgrader."
+        if submission.history.shown_answers != counted.answers:
+            problem = f"{_ANOTHER_ATTEMPT} {problem}"
     return LessonGrade(submission, state, graded, problem, attempts, counted, set_aside)
 
 
 def _rank(grade: AttemptGrade) -> tuple[bool, float, bool, bool, int]:
-    """While one has no score, it may be the best. Of equals, the latest that is beyond doubt."""
-    total, is_readable = grade.report.total, not grade.result.unreadable
-    return total is None, total or 0, grade.days_late is not None, is_readable, grade.number
+    """By the most that each could still earn. Of equals, the latest that is beyond doubt."""
+    total, is_readable = grade.report.supposing(1).total, not grade.result.unreadable
+    is_settled = grade.days_late is not None and not grade.report.pending
+    return total is None, total or 0, is_settled, is_readable, grade.number
 
 
 def _attempt_grades(

@@ -39,7 +39,7 @@ def with_mark(verdict: Verdict, mark: Mark | None) -> Verdict:
     if mark.points is not None:
         points, most = figure(mark.points), figure(verdict.max_points)
         remarks.append(_(t"Marked by hand: {points} of {most}."))
-        if verdict.status in ("not_graded", "not_attempted"):
+        if verdict.status in ("not_graded", "not_attempted", "pending"):
             verdict.message = ""
         verdict.points = mark.points
         verdict.status = "passed" if mark.points >= verdict.max_points else "failed"

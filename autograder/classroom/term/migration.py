@@ -17,11 +17,12 @@ from autograder.classroom.folder import SETTINGS_FILE, Classroom
 from autograder.classroom.people import Identity, Kind
 from autograder.classroom.settings import Record
 from autograder.classroom.term.marks import answer_digests
-from autograder.classroom.term.results import Result, answers_in
+from autograder.classroom.term.results import Result
 from autograder.classroom.term.roster import ROSTER_FILE, Assignment, Roster, Student
 from autograder.classroom.term.submission import Submission
 from autograder.classroom.transaction import Transaction, transaction
 from autograder.errors import BadInput
+from autograder.grading.responses import answers_in
 from autograder.notebooks.files import MAX_BYTES, read_notebook
 
 RECEIPT_FILE, RESULT_FILE = "receipt.json", "result.json"

@@ -14,6 +14,7 @@ STATE_WORDS: dict[State, str] = {
     "unreadable": "unreadable (flagged)",
     "ungraded": "out of date (left blank)",
     "not_graded": "not graded (left blank)",
+    "pending": "pending (left blank)",
     "time_unknown": "of unknown time (left blank)",
 }
 
@@ -36,6 +37,8 @@ def remarks_on(grade: LessonGrade) -> Iterator[str]:
 
 
 def outcome(grade: AttemptGrade) -> str:
+    if grade.report.pending:
+        return "pending"
     if grade.result.unreadable or grade.report.total is None:
         return "unreadable" if grade.result.unreadable else "not graded"
     late = (

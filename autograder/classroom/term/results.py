@@ -5,11 +5,11 @@ from typing import Literal
 
 from pydantic import BaseModel
 
+from autograder.checking.exercise import Exercise
 from autograder.checking.judging import FIXED_SEED
 from autograder.checking.verdict import Status, Verdict, verdict_on
 from autograder.course import Lesson
 from autograder.grading.job import GradedLesson
-from autograder.notebooks.cells import Notebook, answer_id
 
 
 class Basis(BaseModel):
@@ -31,8 +31,15 @@ class Result(BaseModel):
     unreadable: str = ""  # why the file could not be graded at all
 
 
-def answers_in(notebook: Notebook) -> dict[str, str]:
-    return {found: cell["source"] for cell in notebook["cells"] if (found := answer_id(cell))}
+def with_todays_points(verdict: Verdict, exercise: Exercise) -> Verdict:
+    """A stored verdict, as a new run would give it after the instructor changed the points."""
+    if verdict.max_points == exercise.points:
+        return verdict
+    scaled = verdict.out_of(exercise.points)
+    if verdict.points and len(verdict.rules) == len(exercise.rules) > 0:  # without rounding twice
+        held = [r for r, result in zip(exercise.rules, verdict.rules, strict=True) if result.held]
+        scaled.points = exercise.points_for(held)
+    return scaled
 
 
 def not_run(lesson: Lesson, status: Status, reason: str) -> GradedLesson:

@@ -1,14 +1,18 @@
 """Puts the attempt that counts into autograded/ and the gradebook, where Formgrader shows it."""
 
 import hashlib
+import json
 from collections.abc import Mapping
 
 from autograder.classroom.folder import EXCHANGE_SECRET_FILE, TIMESTAMP_FILE
+from autograder.classroom.term.annotating import annotated
 from autograder.classroom.term.deadlines import timestamp
 from autograder.classroom.term.gradebook import Entry, auto_score
 from autograder.classroom.term.grades import AttemptGrade, lesson_grade, marks_by_answer
 from autograder.classroom.term.opening import Term
 from autograder.classroom.term.submission import HISTORY_FILE, Submission
+from autograder.grading.job import GradedLesson
+from autograder.notebooks.cells import graded_id
 from autograder.notebooks.files import write_whole
 
 
@@ -66,10 +70,20 @@ def exchange_secret(submission: Submission) -> str:
     return path.read_text("utf-8", "replace") if path.is_file(follow_symlinks=False) else ""
 
 
+def _notebook(submission: Submission, counted: AttemptGrade) -> str:
+    """The graded copy, with the points as they are now."""
+    text = submission.graded_notebook(counted.attempt).read_text("utf-8")
+    graded = GradedLesson(submission.lesson, counted.result.verdicts, [], json.loads(text))
+    cells = [cell for cell in graded.notebook["cells"] if graded_id(cell)]
+    had = {graded_id(cell): cell["metadata"]["nbgrader"]["points"] for cell in cells}
+    is_current = had == {verdict.id: verdict.max_points for verdict in graded.verdicts}
+    return text if is_current else json.dumps(annotated(graded))
+
+
 def _write_files(submission: Submission, counted: AttemptGrade) -> None:
     time = counted.attempt.time
     files = {
-        submission.lesson.path.name: submission.graded_notebook(counted.attempt).read_text("utf-8"),
+        submission.lesson.path.name: _notebook(submission, counted),
         TIMESTAMP_FILE: timestamp(time) if time else "",  # nbgrader compares it with the gradebook
         EXCHANGE_SECRET_FILE: exchange_secret(submission),
     }

@@ -18,7 +18,7 @@ from autograder.classroom.folder import EXCHANGE_SECRET_FILE, TIMESTAMP_FILE, Cl
 from autograder.classroom.term import fingerprints
 from autograder.classroom.term.attempts import BY_HAND, Attempt, History
 from autograder.classroom.term.deadlines import time_in, timestamp
-from autograder.classroom.term.results import Basis, Result, seeds_for
+from autograder.classroom.term.results import Basis, Result, seeds_for, with_todays_points
 from autograder.classroom.transaction import Transaction
 from autograder.course import Lesson
 from autograder.errors import BadInput
@@ -71,6 +71,10 @@ class Submission:
             with suppress(OSError, ValidationError):
                 stored = Result.model_validate_json(self.result_file(attempt).read_bytes())
                 if stored.basis == self.basis(attempt) and self.graded_notebook(attempt).is_file():
+                    exercise = self.lesson.exercise
+                    stored.verdicts = [
+                        with_todays_points(v, exercise(v.id)) for v in stored.verdicts
+                    ]
                     self._results[attempt.digest] = stored
         return self._results[attempt.digest]
 

@@ -55,11 +55,13 @@ def copy_public_parts(course: Course, folder: Path) -> None:
     Later lessons import those working versions of earlier answers, but need not read them.
     """
     private = set(course.private_paths)
-    shutil.copytree(
-        course.root,
-        folder / "course",
-        ignore=lambda parent, names: [name for name in names if Path(parent, name) in private],
-    )
+    for source, place in [(course.root, ""), *((added, added.name) for added in course.added)]:
+        shutil.copytree(
+            source,
+            folder / "course" / place,
+            ignore=lambda parent, names: [name for name in names if Path(parent, name) in private],
+            dirs_exist_ok=True,
+        )
     (folder / "exports").mkdir()
     for source in course.exports.glob("*.py") if course.exports else ():
         compiled = folder / "exports" / f"{source.name}c"
