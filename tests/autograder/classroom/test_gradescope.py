@@ -16,12 +16,14 @@ from zipfile import ZipFile
 import psutil
 import pytest
 
+from autograder.classroom.folder import Classroom
 from autograder.classroom.gradescope.contract import Submission
 from autograder.classroom.gradescope.running import LIMITS
 from autograder.grading.job import grade_notebook
 from autograder.grading.score import score
 from autograder.running.isolation.view import show
 from memorylab import servers
+from support import sources
 from support.classes import needs_sandbox, new_course
 from support.lms import WINDOW, mistaken, run
 from support.notebooks import save, solutions
@@ -54,11 +56,12 @@ def image(tmp_path_factory):
     return build_image(tmp_path_factory.mktemp("image"), assigned="2-3", bundled="3")
 
 
-def build_image(root, assigned, bundled):
+def build_image(root, assigned, bundled, prepare=lambda root: None):
     """What setup.sh leaves, but that the libraries are this Python's and not downloaded."""
     if os.geteuid() != 0:
         pytest.skip("Gradescope runs an autograder as root")
     course = new_course(root / "course", assigned)
+    prepare(course.root)
     run("init", course.root, "--late-penalty=10")
     run("gradescope", course.root, f"--lessons={bundled}")
     [bundle] = map(ZipFile, course.root.glob("exports/gradescope-*.zip"))
@@ -148,6 +151,29 @@ def test_the_last_line_of_setup_grades_the_whole_solved_course_in_the_container(
     setup = (image / "autograder" / "source" / "setup.sh").read_text()
     inside(image, "bash", "-n", "source/setup.sh")
     assert 0 < inside(image, "bash", "-c", setup.splitlines()[-1]) < CONTAINER_MB
+
+
+@needs_sandbox
+def test_edits_an_added_lesson_and_own_numbers_all_reach_it(tmp_path):
+    def prepare(root):
+        sources.edit(root, *sources.EVERY_EDIT)
+        run("add-lesson", root, "newest")
+        run("init", root, "--variants")
+
+    image = build_image(tmp_path, assigned="3", bundled="all", prepare=prepare)
+    folder, course = image / "autograder", Classroom.open(image / "course")
+    inside(image, "bash", "-c", (folder / "source" / "setup.sh").read_text().splitlines()[-1])
+    for lesson in course.lessons:
+        work = sources.with_own_numbers(course.root, "maya", lesson)
+        save(work, folder / "submission" / lesson.path.name)
+    inside(image, "./run_autograder")
+    results = json.loads((folder / "results" / "results.json").read_text())
+    assert {test["status"] for test in results["tests"]} == {"passed"}
+    names = " ".join(test["name"] for test in results["tests"])
+    assert "check_double" in names and "newest_newest" in names and "twenty" not in names
+    assert "not in this score: reflect, draw" in results["output"]
+    most = re.search(r"autograder worth (\S+) points", run("gradescope", course.root).output)
+    assert results["score"] == pytest.approx(float(most[1]), abs=0.011) and results["score"] < 100
 
 
 def test_a_students_own_due_date_counts():
