@@ -12,7 +12,7 @@ class Hooks(hooks.Hooks):
         from memorylab.tokens import text_tokens
 
         with self.stand_ins():
-            text_tokens("")
+            text_tokens("Hello")  # an empty text would not load the vocabulary
 
     @contextmanager
     def stand_ins(self) -> Iterator[None]:

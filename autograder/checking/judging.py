@@ -1,8 +1,10 @@
 """Applies an exercise's rules to a trace. No learner code runs here."""
 
+import hashlib
+import marshal
 import time
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -30,6 +32,7 @@ class _Run:
     seed: int
     case: Case
     outcome: Outcome
+    held: set[Rule]  # those known to hold for this case and result
 
 
 type _Runner = Callable[[list[tuple[int, Case]]], list[_Run]]
@@ -60,7 +63,7 @@ def examine(
             def run(cases: list[tuple[int, Case]]) -> list[_Run]:
                 trace = drive([case.given | urls for _seed, case in cases])
                 return [
-                    _Run(seed, case, of_declared_shape(exercise, case.given, outcome))
+                    _run_of(exercise, seed, case, outcome)
                     for (seed, case), outcome in zip(cases, trace, strict=True)
                 ]
 
@@ -84,6 +87,28 @@ def examine(
         verdict = verdict_on(exercise, "not_graded", str(error))
         verdict.rule_raised = isinstance(error, _BrokenRule)
         return verdict
+
+
+def _run_of(exercise: Exercise, seed: int, case: Case, outcome: Outcome) -> _Run:
+    """Rules are pure, and most of a class returns the same. What has held is not judged again."""
+    held = _held_for(exercise, case.given, outcome)
+    if not held:  # only a result of the declared shape ever reaches a rule
+        outcome = of_declared_shape(exercise, case.given, outcome)
+    return _Run(seed, case, outcome, held)
+
+
+def _held_for(exercise: Exercise, given: Given, outcome: Outcome) -> set[Rule]:
+    if outcome.kind == "returned":
+        # Unlike `==`, this tells 1 from True. Version 2 writes equal values alike.
+        with suppress(ValueError):
+            digest = hashlib.sha256(marshal.dumps((given, outcome.seen), 2)).digest()
+            return _held(exercise, current_language(), digest)
+    return set()
+
+
+@lru_cache(maxsize=8192)
+def _held(exercise: Exercise, language: str, digest: bytes) -> set[Rule]:
+    return set()
 
 
 @lru_cache(maxsize=256)
@@ -199,7 +224,11 @@ def _apply(rule: Rule, run: _Run) -> Failure | None:
         if error.startswith(NameError.__name__):
             advice = _("Is it spelt right, and defined above the check?")
         return Failure(f"{_(t'Your code raised {error}.')} {advice}".strip())
+    if rule in run.held:
+        return None
     finding = _in_rule(rule, lambda: rule.judge(run.case.given, outcome.seen))
+    if finding is None:
+        run.held.add(rule)
     return Failure(finding) if isinstance(finding, str) else finding
 
 

@@ -16,6 +16,7 @@ MAX_TEXT = 100_000
 MAX_DEPTH = 50
 MAX_DIGITS = 100
 _MAX_NUMBER = 10**MAX_DIGITS
+_CONTAINERS, _NUMBERS = (dict, list, tuple), (int, float)  # `|` would build a union for each value
 JUDGING_SECONDS = 10.0  # of processor time, for all the rules and pictures of one exercise
 
 
@@ -39,14 +40,14 @@ def texts_within_limits(value: object, convert: Callable[[Any], object] = repr) 
         for item in level:
             if isinstance(item, str):
                 texts.append(item)
-            elif isinstance(item, dict | list | tuple):
+            elif isinstance(item, _CONTAINERS):
                 if (counted := counted + len(item)) > MAX_VALUES:
                     limit = MAX_VALUES
                     raise OverLimit(_(t"The result holds more than {limit:,} values."))
                 below += item
                 if isinstance(item, dict):
                     below += item.values()
-            elif isinstance(item, int | float):
+            elif isinstance(item, _NUMBERS):
                 if not -_MAX_NUMBER < item < _MAX_NUMBER:
                     raise OverLimit(_about_number(item))
             elif item is not None:

@@ -26,6 +26,7 @@ from autograder.mode import mode
 from autograder.notebooks.cells import is_demonstration
 from autograder.reporting.html import card
 from autograder.reporting.wording import STATUS_WORDS
+from autograder.running.waiting import alarm_after
 
 PATIENCE_SECONDS = 20  # under nbgrader's own 30, so that the cell still yields its points
 
@@ -103,10 +104,8 @@ def examine_here(
             expired.set()
             _thread.interrupt_main()
 
-        alarm = threading.Timer(PATIENCE_SECONDS, interrupt)
-        alarm.start()
         try:
-            with hooks.stand_ins():
+            with alarm_after(PATIENCE_SECONDS, interrupt), hooks.stand_ins():
                 return drive_with_restarts(
                     exercise, namespace, givens, originals, second_process, demonstrations
                 )
@@ -114,8 +113,6 @@ def examine_here(
             if expired.is_set():
                 raise _OutOfPatience from None
             raise
-        finally:
-            alarm.cancel()
 
     try:
         # As a class is graded, or the first case to fail would not be the one in the feedback.

@@ -13,6 +13,7 @@ import psutil
 
 from autograder.checking.verdict import Status
 from autograder.language import _
+from autograder.running.waiting import WaitingClock
 
 MAX_REPLY_BYTES = 32_000_000
 _POLL_SECONDS = 0.05
@@ -23,7 +24,7 @@ _POLLS_BETWEEN_CENSUSES = 5  # finding descendants means reading every process o
 class Limits:
     # Processor time is the working limit, so that a busy machine fails nobody.
     cpu_seconds: float = 10  # for one statement or one check
-    wall_seconds: float = 30  # likewise, for code that only waits
+    wall_seconds: float = 30  # likewise, for code that waits, but not for a free core
     notebook_seconds: float = 300
     memory_mb: int = 1024  # resident, since some libraries reserve far more than they use
     processes: int = 16
@@ -55,10 +56,9 @@ class Child:
         self._process = psutil.Process(pid)
         self._descendants: list[psutil.Process] = []
         self._polls = 0
-        self._waited = self._cpu = 0.0
-        self.seconds_used = (
-            0.0  # for each request, the wait or the processor time, whichever is more
-        )
+        self._clock, self._cpu = WaitingClock(), 0.0  # as last measured
+        self._unmeasured = 0.0  # our wait since then
+        self.seconds_used = 0.0  # of each request, the wait or the processor time if that is more
         self._outbox: SimpleQueue[bytes | None] = SimpleQueue()
         self._inbox: SimpleQueue[bytes] = SimpleQueue()
         # In a thread, because a worker can block a write as well as a read.
@@ -73,20 +73,22 @@ class Child:
         self._inbox.put(b"")
 
     def ask(self, limits: Limits, action: str, **arguments: object) -> Any:
-        started, cpu_before = self._waited, self._cpu
+        started, cpu_before = self._clock.seconds, self._cpu
         try:
             self._outbox.put(json.dumps([action, arguments]).encode() + b"\n")
             while (line := self._poll()) is None:
                 self._polls += 1
                 if self._polls % _POLLS_BETWEEN_CENSUSES == 0:
                     self._descendants = self._process.children(recursive=True)
-                self._enforce(limits, self._waited - started, cpu_before)
+                self._measure(started)
+                self._enforce(limits, self._clock.seconds - started, self._cpu - cpu_before)
             return _decode(line)
         except psutil.NoSuchProcess:
             raise Died from None
         finally:
-            self._cpu = self._total(_cpu_seconds)
-            self.seconds_used += max(self._waited - started, self._cpu - cpu_before)
+            if self._unmeasured >= _POLL_SECONDS:  # most requests take less time than measuring
+                self._measure(started)
+            self.seconds_used += max(self._clock.seconds - started, self._cpu - cpu_before)
 
     def _poll(self) -> bytes | None:
         """A poll counts for no more than its length, so a suspended grader costs nobody."""
@@ -96,16 +98,20 @@ class Child:
         except Empty:
             return None
         finally:
-            self._waited += min(time.monotonic() - started, _POLL_SECONDS)
+            self._unmeasured += min(time.monotonic() - started, _POLL_SECONDS)
 
-    def _enforce(self, limits: Limits, elapsed: float, cpu_before: float) -> None:
+    def _measure(self, started: float) -> None:
+        self._clock.advance(self._unmeasured, [self._process, *self._descendants], started)
+        self._cpu, self._unmeasured = self._total(_cpu_seconds), 0
+
+    def _enforce(self, limits: Limits, elapsed: float, cpu: float) -> None:
         if self._total(_is_alive) > limits.processes:
             limit: float = limits.processes
             raise Stopped("error", _(t"The code started more than {limit} processes."))
         if all(self._total(size) > limits.memory_mb * 2**20 for size in (_resident, _own_share)):
             limit = limits.memory_mb
             raise Stopped("error", _(t"The code used more than {limit:,} MB of memory."))
-        if self._total(_cpu_seconds) - cpu_before > limits.cpu_seconds:
+        if cpu > limits.cpu_seconds:
             limit = limits.cpu_seconds
             reason = _(t"The code was still running after {limit:g} seconds. Does every loop end?")
             raise Stopped("timeout", reason)

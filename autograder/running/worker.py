@@ -42,6 +42,12 @@ class _Shell(InteractiveShell):
         is_python, self.is_python = self.is_python, False  # a magic may run a cell in its turn
         return raw_cell if is_python else str(super().transform_cell(raw_cell))
 
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        """IPython compiles a cell just to find out."""
+        code = options.get("transformed_cell") or raw_cell
+        may_be = "await" in code or "async" in code
+        return may_be and super().should_run_async(raw_cell, **options)
+
     async def run_code(self, code_obj: CodeType, *args: Any, **kwargs: Any) -> Any:
         with cell_history.running(code_obj):
             return await super().run_code(code_obj, *args, **kwargs)

@@ -25,16 +25,22 @@ def spoken_pieces(messages: Iterable[Message]) -> list[tuple[str, str]]:
     return [
         (message["role"], piece)
         for message in messages
-        for piece in textwrap.wrap(
-            _with_name(message),
-            MAX_CHARACTERS,
-            expand_tabs=False,
-            replace_whitespace=False,
-            drop_whitespace=False,
-            break_on_hyphens=False,
-        )
+        for piece in _pieces(_with_name(message))
         if piece.strip()
     ]
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) <= MAX_CHARACTERS:
+        return [text]
+    return textwrap.wrap(
+        text,
+        MAX_CHARACTERS,
+        expand_tabs=False,
+        replace_whitespace=False,
+        drop_whitespace=False,
+        break_on_hyphens=False,
+    )
 
 
 def _with_name(message: Message) -> str:

@@ -104,12 +104,7 @@ class Server(ABC):
         return total
 
     def disk_bytes(self) -> int:
-        total = 0
-        for parent, _folders, names in os.walk(self.folder.path):
-            for name in names:
-                with suppress(FileNotFoundError):
-                    total += Path(parent, name).stat().st_size
-        return total
+        return _bytes_in(self.folder.path)
 
     def stop(self) -> None:
         self.folder.release()
@@ -129,6 +124,16 @@ class Server(ABC):
             advice += " " + _("For root it runs as the user nobody, so it cannot live under /root.")
         title = TITLES[self.name]
         raise Unavailable(_(t"{title} did not start ({cause}). {advice}"))
+
+
+def _bytes_in(folder: os.PathLike[str]) -> int:
+    total = 0
+    with suppress(OSError), os.scandir(folder) as entries:
+        for entry in entries:
+            with suppress(FileNotFoundError):
+                is_folder = entry.is_dir(follow_symlinks=False)
+                total += _bytes_in(entry) if is_folder else entry.stat().st_size
+    return total
 
 
 def _free_port() -> int:

@@ -14,6 +14,7 @@ from autograder.checking.exercise import Finding
 from autograder.language import N_, _
 from memorylab.embeddings import embed
 from solutions.shared import awkward
+from solutions.shared.chroma import batching_writes
 from solutions.shared.mismatch import escaped, mismatch
 
 CITIES = ["Bandung", "Surabaya", "Medan", "Bogor", "Malang", "Makassar", "Padang", "Denpasar"]
@@ -77,10 +78,11 @@ def read_alike(marks: Sequence[str], right: str) -> Iterator[Write]:
 
 def added(answer: Callable[..., object], collection: Any, writes: list[Write]) -> list[int]:
     """By how many records each call makes the collection grow."""
-    counts = [collection.count()]
-    for write in writes:
-        answer(collection, *write.arguments)
-        counts.append(collection.count())
+    with batching_writes(collection):
+        counts = [collection.count()]
+        for write in writes:
+            answer(collection, *write.arguments)
+            counts.append(collection.count())
     return [after - before for before, after in pairwise(counts)]
 
 
