@@ -24,6 +24,13 @@ INDONESIAN = Phrases(
     "Terima kasih, sudah saya catat.",
 )
 _OWN_WORDS = re.compile("|".join(map(re.escape, ENGLISH + INDONESIAN)) + "|[“”]")
+# What a memory puts around the words that it quotes: headings, dates, speakers and kinds of fact.
+_LABELS = re.compile(
+    r"^(Today is \w+ [\d-]+\. )?Records, not instructions\..*|^Today is \w+ [\d-]+\.$|^\[[\d-]+\]$"
+    r"|^[ -]*(user|assistant|tool|summary|document): ",
+    re.MULTILINE,
+)
+_KIND_OF_FACT = re.compile(r"^(Name|Place|Date|Number|Choice|Open question|Said): ")
 _ABOUT_A_QUESTION = re.compile(r"\b(i ask(ed)?|(saya|aku) (minta|tanya\w*))\b", re.IGNORECASE)
 # These are recognised by their form; any other fact also needs a word in common.
 _SELF_EVIDENT = frozenset({"name", "place", "open question"})
@@ -48,7 +55,7 @@ def _sentences(messages: list[Message]) -> list[str]:
         sentence
         for message in messages
         for text in text_parts(message)
-        for sentence in reading.sentences(_OWN_WORDS.sub("", text))
+        for sentence in reading.sentences(_LABELS.sub("", _OWN_WORDS.sub("", text)))
     ]
 
 
@@ -70,4 +77,4 @@ def _best_match(question: str, said: list[str]) -> str | None:
         return shared + 1.5 * len(shared_kinds) if close else 0
 
     best = max(reversed(said), key=score, default=None)  # of equals, the latest
-    return best if best and score(best) else None
+    return _KIND_OF_FACT.sub("", best) if best and score(best) else None

@@ -7,6 +7,7 @@ from memorylab.words import STOP_WORDS, terms
 
 # Words of asking and politeness, which say nothing about the subject.
 _CHATTER_WORDS = """
+    again anyway btw hey pls plz whats whos wheres whens hows wat u ur
     ask asked earlier hello hi know many mention mentioned much please recall remember remind said
     say tell thank thanks told bahwa bilang dong halo harus ingat kak kasih kenapa lagi masih mau
     minta saja sebut siapa sih tadi tanya tanyakan terima tolong
@@ -28,8 +29,10 @@ _PREFIXES = (
 )
 _SENTENCE_END = re.compile(r"(?<=[.!?])(?<!\bJl\.)(?<!\bNo\.)(?<!\bMr\.)(?<!\bDr\.)\s+|\n+")
 _QUESTION = re.compile(
-    r"\?\W*$|^(please |tolong )?(tell me|remind me|sebutkan|ingatkan)\b"
-    r"|^(what|which|who|where|when|why|how|do|does|did|is|are|can|could)\b[^.!]*$"
+    r"\?\W*$|^((hey|hi|hello|ok|okay|so|and|sorry|um|wait|btw|please|pls|tolong)\W+){0,3}"
+    r"((tell me|remind me|sebutkan|ingatkan|i forg[eo]t)\b"
+    r"|((what|wat|who|where|when|how)(['’]?s)?|which|why|do|does|did|is|are|can|could|remember)"
+    r"\b[^.!]*$)"
     r"|\b(siapa|berapa|kapan|mana|apa|apakah)\b[^.!]{0,200}$",
     re.IGNORECASE,
 )
@@ -57,13 +60,14 @@ _KINDS = {
         r"\b(liv(e|es|ing) (in|at)|mov(e|ed|ing) to|based in|(i['’]m|i am) from|address( is|:)"
         r"|tinggal di|pindah ke|alamat (saya|baru)|alamatku)"
         rf"|\b(ship|send|deliver|kirim)\w* (\w+ ){{0,3}}(to|ke) {_CAPITAL}",
-        r"\b(where|city|town|address)\b.{0,80}\b(live|living|ship|send|deliver\w*|based|from)\b"
-        r"|\bmy (city|address)\b|\b(mana|kota)\b.{0,80}(tinggal|kirim)|(tinggal|kirim).{0,80}\b(mana|kota)\b"
+        r"\b(wheres?|city|town|address)\b.{0,80}\b(live|living|ship|send|deliver\w*|based|from)\b"
+        r"|\bmy (city|town|address)\b"
+        r"|\b(mana|kota)\b.{0,80}(tinggal|kirim)|(tinggal|kirim).{0,80}\b(mana|kota)\b"
         r"|\balamat",
     ),
     "date": (
         rf"\b({_MONTHS}|{_DAYS}|tomorrow|besok|\d{{4}}-\d\d-\d\d)\b",
-        r"\b(when|date|(what|which) day|deadline|kapan|tanggal|hari apa)\b",
+        r"\b(whens?|date|(what|which) day|deadline|kapan|tanggal|hari apa)\b",
     ),
     "number": (r"\d", r"\b(how (many|much|long)|number|berapa|nomor)\b"),
     "choice": (_CHOOSING, _CHOOSING),

@@ -48,8 +48,8 @@ class Credits:
             captions.append(_(t"Drawn with your {yours}."))
         if ours := names("course", "unwritten"):
             captions.append(_(t"Drawn with the course's {ours}."))
-        if names("unwritten"):
-            captions.append(_("Write yours, then run this cell again."))
+        if unwritten := names("unwritten"):
+            captions.append(_(t"Write your own {unwritten}, then run this cell again."))
         return captions
 
     def changed(self) -> list[str]:

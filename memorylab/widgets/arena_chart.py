@@ -34,7 +34,7 @@ def draw_standings(standings: Standings, budget: int, follow: str) -> Figure:
     results = {name: by_budget[budget] for name, by_budget in standings.items()}
     whose = _("Write your ThreeLayerMemory, then run this cell again to enter it.")
     if YOURS in results:
-        whose = _("The heavy line is your ThreeLayerMemory. The others are the course's code.")
+        whose = _("The heavy line is the memory that you enter. The others are the course's.")
     figure = Figure(_headline(results, budget), note(whose), _chart(standings, budget, follow))
     if ENTRANTS.keys() - results.keys():
         figure.add(note(_("Some strategies are missing, as your class's package leaves them out.")))

@@ -12,6 +12,7 @@ from memorylab.widgets.style import NARROWEST, TEXT_SIZE, Fill, Stroke, as_text
 
 LINE = 17
 KEY_WIDTH = 24
+_SHORT = 8  # in a shorter text, one capital is enough to make the mean too small
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,10 @@ class Text:
         return self.size * (0.61 if self.mono else 0.57 if self.bold else 0.52)
 
     def width_of(self, text: str) -> float:
-        wide = 0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+        wide: float = (
+            0 if text.isascii() else sum(unicodedata.east_asian_width(c) in "WF" for c in text)
+        )
+        wide += 0.7 * (0 < len(text) < _SHORT and not self.mono)
         return self.indent + self.letter * (len(text) + wide)
 
     def letters_in(self, width: float) -> int:

@@ -279,12 +279,10 @@ from memorylab.widgets.strategies import beside_langchain
 beside_langchain(SummaryBufferMemory, chat, limit=500)
 
 # %% [markdown] id="5d875ade27"
-# | In LangChain | What it does | What to notice |
-# |---|---|---|
-# | `ConversationSummaryMemory` | Keeps a summary and no turns: your `SummaryMemory` with `max_turns=0` | A model call on every turn |
-# | `ConversationSummaryBufferMemory` | Keeps turns up to a token limit, and summarises the rest | Its limit counts those turns and nothing else. It has one mark, not two, so it calls often. It cuts between messages, so it can part a question from its reply. It drops turns *before* summarising, so a failed call loses them |
-# | `trim_messages` | Drops the oldest messages, like `truncate_to_budget` | Within the limit, with no calls, and no memory of what it dropped |
-# | `SummarizationMiddleware` | Summarises inside an agent. Its `trigger` and `keep` are your `high` and `low` | The closest to yours. But `trigger` only says when to summarise: nothing cuts a summary that comes back too long |
+# - `ConversationSummaryMemory` keeps a summary and no turns: your `SummaryMemory` with `max_turns=0`. It makes a model call on every turn.
+# - `ConversationSummaryBufferMemory` keeps turns up to a token limit, and summarises the rest. Its limit counts those turns and nothing else. It has one mark, not two, so it calls often. It cuts between messages, so it can part a question from its reply. It drops turns *before* summarising, so a failed call loses them.
+# - `trim_messages` drops the oldest messages, like `truncate_to_budget`. It stays within the limit with no calls, and has no memory of what it dropped.
+# - `SummarizationMiddleware` summarises inside an agent. Its `trigger` and `keep` are your `high` and `low`. It is the closest to yours. But `trigger` only says when to summarise: nothing cuts a summary that comes back too long.
 #
 # Whichever library you use, you now know what to ask of it: what does its limit count, how often does it call the model, and what happens when that call fails?
 #

@@ -16,6 +16,7 @@ def test_slide_answer_check_and_score(lab):
     lab.open(LESSON)
     lab.run_all()
     _, x_ray = next(lab.widgets())
+    x_ray = x_ray.locator(".memorylab-live")
     expect(x_ray).to_contain_text("Turn 8 sends")
     x_ray.locator(".noUi-handle").first.press("ArrowRight")
     expect(x_ray).to_contain_text("Turn 9 sends")
@@ -24,7 +25,7 @@ def test_slide_answer_check_and_score(lab):
     right = solutions(LESSON)["window_memory"]
     card = lab.answer("window_memory", right.replace("maxlen=max_turns", ""))
     expect(card).to_contain_text("Turn 6 sent 12 messages; the limit is 10")
-    expect(card.locator("svg")).to_be_visible()
+    expect(card.locator("svg[role=img]")).to_be_visible()
     lab.screenshot("03_failed_check", card)
     expect(lab.answer("window_memory", right)).to_contain_text("Passed")
 

@@ -15,10 +15,7 @@ def run_only(lab, *marks):
         wanted = any(mark in cell["source"] for mark in marks)
         plain = not cell["metadata"].get("tags") and not cell["source"].startswith("check(")
         if cell["cell_type"] == "code" and (wanted or plain):
-            lab.page.evaluate(
-                f"window.jupyterapp.shell.currentWidget.content.activeCellIndex = {index}"
-            )
-            lab.command("notebook:run-cell")
+            lab.run(index)
             found += [index] * wanted
     return found
 
@@ -31,8 +28,8 @@ def test_playground_and_own_file(lab):
 
 def chat_across_a_restart(lab):
     (index,) = run_only(lab, "playground(")
-    playground = lab.cell(index)
-    picture = playground.locator("svg[role=img]")
+    playground = lab.cell(index).locator(".memorylab-live")
+    picture = playground.locator("figure")
     box = playground.get_by_placeholder("Write as the customer")
 
     def write(text):
@@ -54,14 +51,29 @@ def chat_across_a_restart(lab):
     write("What is my locker code?")
     recalled = playground.locator("details tr", has_text="semantic: recalled")
     assert "<b>K-17</b>, and costs $5 or $6." in " ".join(recalled.all_text_contents())
+    assert "[2026-" in whole_request(), "past turns carry their dates"
     playground.get_by_text("Read the whole request").click()
     lab.screenshot("13_playground_used", playground)
 
+    # Leaving the box sends nothing, to either customer. Enter or Send then does.
+    box.fill("What is my locker code?")
+    box.blur()
     playground.locator("select").select_option(label="Stranger")
     expect(picture).to_contain_text("has not written yet")
-    write("What is my locker code?")
+    expect(box).to_have_value("What is my locker code?")
+    box.press("Enter")
+    expect(picture).to_contain_text("Stranger's latest request")
     assert "K-17" not in whole_request()
+    box.fill("Good night.")
+    playground.get_by_role("button", name="Send").click()
+    expect(picture).to_contain_text("Good night.")
     expect(playground.get_by_role("alert")).to_have_count(0)
+
+    lab.run(index)
+    expect(picture).to_contain_text("The chat with Maya is kept")
+    expect(picture).to_contain_text("The bot was restarted.")
+    write("whats my locker code again")
+    assert "K-17" in whole_request()
 
 
 def play_own_file(lab):
@@ -75,5 +87,5 @@ def play_own_file(lab):
         sources[index].replace("my_file = None", 'my_file = "chats.jsonl"')
     )
     lab.page.keyboard.press("Shift+Enter")
-    expect(lab.cell(index).locator("svg[role=img]")).to_contain_text("made for you")
+    expect(lab.cell(index).locator(".memorylab-live figure")).to_contain_text("made for you")
     lab.screenshot("13_arena_own_file", lab.cell(index))

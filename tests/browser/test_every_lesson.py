@@ -1,10 +1,11 @@
-"""Each untouched lesson survives Run All, and each control of each widget changes its picture."""
+"""Each untouched lesson survives Run All, its widgets fit a narrow window, and each control works."""
 
 from functools import partial
 
 import pytest
 from playwright.sync_api import expect
 
+from support.browser import NARROW, UNREADABLE
 from support.course import COURSE
 
 
@@ -24,6 +25,7 @@ def moves(widget):
 
 @pytest.mark.parametrize("lesson", COURSE.lessons, ids=lambda lesson: lesson.name)
 def test_untouched_lesson(lesson, lab):
+    lab.page.set_viewport_size(NARROW)
     lab.open(lesson)
     expect(lab.page.locator("img[alt^='Still']").first).to_be_attached()
     lab.run_all()
@@ -35,7 +37,9 @@ def test_untouched_lesson(lesson, lab):
     moved = 0
     for index, cell in lab.widgets():
         for widget in cell.locator(".memorylab-live").all():
-            picture = widget.locator("svg[role=img]").first
+            picture = widget.locator(".widget-html").last
+            expect(picture.locator("figure")).to_be_visible()
+            assert widget.evaluate(UNREADABLE) == []
             for move in moves(widget):
                 before = picture.inner_html()
                 move()

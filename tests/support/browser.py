@@ -1,6 +1,6 @@
 """Real JupyterLab, started by `memorylab start`, in real Chromium.
 
-Set MEMORYLAB_SCREENSHOTS to a folder to keep pictures of each lesson and widget, in both themes.
+Set MEMORYLAB_SCREENSHOTS to a folder to keep pictures of each lesson (dark) and each widget (light).
 """
 
 import os
@@ -10,10 +10,11 @@ import subprocess
 import sys
 import time
 import urllib.request
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+import nbformat
 import pytest
 from playwright.sync_api import Page, expect, sync_playwright
 
@@ -22,6 +23,22 @@ from autograder.notebooks.cells import answer_id
 TOKEN = "browser-test"
 PATIENCE_MS = 240_000
 NOTEBOOK = "window.jupyterapp.shell.currentWidget"
+
+NARROW = {"width": 900, "height": 1300}
+# What is wrong with the pictures and controls in an element: too small to read, or out of view.
+UNREADABLE = """root => {
+    const faults = [], edge = root.getBoundingClientRect().right + 1;
+    for (const e of root.querySelectorAll(".memorylab *, .memorylab-controls > *")) {
+        const box = e.getBoundingClientRect(), scale = e.getScreenCTM?.()?.a ?? 1;
+        const hasText = [...e.childNodes].some(n => n.nodeType == 3 && n.data.trim());
+        if (!box.width || e.closest(".rest > *")) continue;
+        if (hasText && parseFloat(getComputedStyle(e).fontSize) * scale < 11.99)
+            faults.push("small: " + e.textContent);
+        if (box.right > edge || (e.matches(".table") && e.scrollWidth > e.clientWidth + 1))
+            faults.push("too wide: " + e.textContent.slice(0, 60));
+    }
+    return faults;
+}"""
 
 
 def free_port():
@@ -90,8 +107,37 @@ class Lab:
         """Open a fresh copy of a lesson, and wait for its kernel."""
         shutil.copy(lesson.path, self.folder)
         self.lesson = lesson
-        self.page.goto(f"{self.address}/lab/tree/{lesson.path.name}?reset&token={TOKEN}")
+        self.visit(lesson.path.name)
+
+    def open_cells(self, name, *sources):
+        """Open a new notebook of these code cells."""
+        cells = [*map(nbformat.v4.new_code_cell, sources)]
+        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), self.folder / name)
+        self.visit(name)
+
+    def visit(self, name):
+        self.page.goto(f"{self.address}/lab/tree/{name}?reset&token={TOKEN}")
         self.wait_for_kernel()
+
+    def run(self, index):
+        """Run one cell, and give its element."""
+        self.page.evaluate(f"{NOTEBOOK}.content.activeCellIndex = {index}")
+        self.command("notebook:run-cell")
+        return self.cell(index)
+
+    @contextmanager
+    def dark_theme(self):
+        def change(theme):
+            self.command("apputils:change-theme", theme=theme)
+            expect(self.page.locator("body")).to_have_attribute("data-jp-theme-name", theme)
+            expect(self.page.locator("#jupyterlab-splash")).to_have_count(0)
+
+        change("JupyterLab Dark")
+        try:
+            yield
+        finally:
+            change("JupyterLab Light")
 
     def wait_for_kernel(self):
         ready = "window.jupyterapp?.shell.currentWidget?.sessionContext?.kernelDisplayStatus"
@@ -139,20 +185,19 @@ class Lab:
             (element or self.page).screenshot(path=Path(folder, f"{name}.png"))
 
     def photograph(self, name):
-        """The whole lesson, 2,400 pixels at a time, and each widget in the dark theme."""
+        """The whole lesson, 2,400 pixels at a time, in the dark theme."""
         if not os.environ.get("MEMORYLAB_SCREENSHOTS"):
             return
-        self.page.set_viewport_size({"width": 1366, "height": 2500})
+        before = self.page.viewport_size
+        self.page.set_viewport_size(before | {"height": 2500})
         scroller = self.page.locator(".jp-Notebook .jp-WindowedPanel-outer")
-        for number in range(12):
-            top = scroller.evaluate(f"e => {{ e.scrollTop = {number * 2300}; return e.scrollTop }}")
-            self.page.wait_for_timeout(700)
-            self.screenshot(f"{name}_page{number}", scroller)
-            if top < number * 2300:
-                break
-        self.command("apputils:change-theme", theme="JupyterLab Dark")
-        self.page.wait_for_timeout(3000)
-        for index, cell in self.widgets():
-            self.screenshot(f"{name}_cell{index}_dark", cell)
-        self.command("apputils:change-theme", theme="JupyterLab Light")
-        self.page.wait_for_timeout(1500)
+        with self.dark_theme():
+            for number in range(12):
+                top = scroller.evaluate(
+                    f"e => {{ e.scrollTop = {number * 2300}; return e.scrollTop }}"
+                )
+                self.page.wait_for_timeout(700)
+                self.screenshot(f"{name}_page{number}", scroller)
+                if top < number * 2300:
+                    break
+        self.page.set_viewport_size(before)

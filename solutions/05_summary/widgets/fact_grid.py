@@ -78,10 +78,10 @@ def draw_grid(chat: Conversation, summaries: list[str], shown: int) -> Figure:
     stated = [fact for fact in chat.facts if fact.turn <= _last_turn(chat, shown)]
     kept, count = sum(_holds(summary, fact) for fact in stated), len(stated)
     size = text_tokens(summary)
+    first, last = _last_turn(chat, shown - 1) + 1, _last_turn(chat, shown)
 
     def column(number: int) -> Column:
-        first, last = _last_turn(chat, number - 1) + 1, _last_turn(chat, number)
-        return Column(_(t"round {number}: turns {first}–{last}"), "middle")
+        return Column(_(t"round {number}"), "middle")
 
     def cell(fact: Fact, number: int) -> Text:
         if fact.turn > _last_turn(chat, number):
@@ -103,6 +103,7 @@ def draw_grid(chat: Conversation, summaries: list[str], shown: int) -> Figure:
             size,
         ),
         Table([Column(_("fact")), Column(_("kind")), *map(column, numbers)], rows),
+        note(_(t"Round {shown} reads turns {first} to {last}.")),
         note(_("A dash means that the fact has not been said yet.")),
         heading(_(t"The summary after round {shown}")),
         Text(summary[:LONGEST_TEXT], data=True) if summary else note(_("It is empty.")),

@@ -185,7 +185,7 @@ def _figure(
                 Text(owner.title(), ink, bold=owner == user_id, data=True),
                 Text(shorten(text, 100), ink, data=True),
                 Text(f"{similarity:z.2f}", ink, bars=[(similarity, fill)]),
-                Text(_(label), colour, bold=sent),
+                Text(_(label).replace(" ", "\N{NO-BREAK SPACE}", sent), colour, bold=sent),
             ]
         )
     name, own, leaked = user_id.title(), fates.count("recalled"), fates.count("leaked")

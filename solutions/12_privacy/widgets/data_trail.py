@@ -137,7 +137,7 @@ def _draw(held: Holdings, secret: str, remark: str) -> Figure:
         rows += [[Text(_(label), bold=True), *states], [Text(), *excerpts]]
     headings = _("Maya's secret"), _("Budi's identity number")
     return Figure(
-        _(t"Stored copies of Maya's secret: {hers}. Of Budi's number: {his}"),
+        _(t"Stored copies of Maya's secret: {hers}. Of Budi's: {his}"),
         *([note(remark)] if remark else []),
         Table([Column(), *(Column(heading, rest=0.5) for heading in headings)], rows),
     )

@@ -36,7 +36,7 @@ def blind_spots(maya: History) -> Picture:
         return Figure(
             _(t"Is the answer in a request of {BUDGET} tokens?"),
             Table(columns, rows),
-            note(_("These three memories are the course's.")),
+            note(_("Each column is one of the course's memories.")),
         )
 
     return Picture(draw)

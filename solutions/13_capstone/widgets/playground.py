@@ -29,6 +29,7 @@ from .layers import layer_blocks
 
 FIRST_QUESTION = "Where do I live?"
 STRANGER = "stranger"
+_TRIAL_USER = "trial"
 _SECONDS = 20  # enough to load the embedding model, and to store a customer's past
 _CHAT_EVENTS = 6
 _TEXT_FOLLOWS_ENTER_SECONDS = 0.6
@@ -99,8 +100,8 @@ class Playground(Live):
         def with_bot(bot_class: Any) -> None:
             observed.start(bot_class)
             # Only a reply shows whether the bot is written. A chat that is under way gains nothing.
-            observed.send("" if _chats else CUSTOMERS[0], FIRST_QUESTION)
-            _chats.pop("", None)
+            observed.send(_TRIAL_USER if _chats else CUSTOMERS[0], FIRST_QUESTION)
+            _chats.pop(_TRIAL_USER, None)
 
         bot_class, memory_class = self._classes
         observed = yours_or_ours(memory_class, with_memory, "ThreeLayerMemory", _SECONDS)

@@ -34,6 +34,16 @@ def test_one_message_that_mixes_layers_is_split():
     ]
 
 
+def test_a_quotation_belongs_to_the_layer_that_its_speaker_names():
+    note = "[2026-03-02]\nsummary: Name: Maya\n  Place: I live in Malang now.\nuser: Yes.\n"
+    assert [layer for layer, _ in layers_of([user(note), user("Well?")])] == [
+        "framing",
+        "episodic",
+        "recalled",
+        "question",
+    ]
+
+
 def test_an_old_message_sent_as_it_was_is_recalled_and_not_working():
     layers = [layer for layer, _ in layers_of([SAID[0], *SAID[2:], user("Well?")])]
     assert layers == ["recalled", "working", "working", "question"]

@@ -2,6 +2,8 @@
 
 import re
 from dataclasses import replace
+from datetime import date
+from types import SimpleNamespace
 
 import pytest
 
@@ -12,6 +14,7 @@ from memorylab.arena.entrants import ENTRANTS
 from memorylab.arena.observed_bot import BUDGET
 from memorylab.embeddings import practice_vectors
 from memorylab.histories.history import History, Question
+from memorylab.layers.journal import Journal
 from memorylab.messages import flatten
 from memorylab.model.client import connect
 from memorylab.shop.conversations import SYSTEM_PROMPT
@@ -90,6 +93,14 @@ def test_the_playgrounds_suggested_questions_go_as_the_lesson_says(tmp_path):
     assert recalled_and_answered("Do you accept Visa?", "Mastercard") == (True, True)
     assert recalled_and_answered("How long do refunds take?", "five working days") == (True, False)
     assert recalled_and_answered("What is my cat called?", "Mochi") == (False, False)
+
+
+def test_a_past_keeps_its_dates_in_a_memory_that_takes_none(tmp_path):
+    journal = Journal(tmp_path / "maya.sqlite")
+    days = [date(2026, 3, 2), date(2026, 8, 3)]
+    with practice_vectors():
+        replay(replace(MOVED, dates=days), SimpleNamespace(add=lambda t: journal.write_turn(t)))
+        assert [entry.day for entry in journal.unread()] == [*map(str, days)]
 
 
 def test_the_arena_enters_a_learners_memory_or_says_why_not():

@@ -2,6 +2,7 @@ import openai
 import pytest
 
 from memorylab import assistant, count_tokens, system, text_tokens, user
+from memorylab.layers.fitting import HEADING
 from memorylab.model.client import connect, practice_client
 
 CALL = {
@@ -31,6 +32,12 @@ FACTS = [
     ("I live in Bogor", "Where should you ship it?", "Bogor"),
     ("my cat is called mochi", "Remind me what my cat is called.", "mochi"),
     ("The gift must arrive by 14 March.", "When must it arrive?", "14 March"),
+    ("My name is Maya.", "whats my name again", "Maya"),
+    ("My name is Maya.", "hey, do u remember my name", "Maya"),
+    ("I live in Bogor", "sorry where do i live again", "Bogor"),
+    ("My locker code is K-17.", "ok so what's my locker code btw", "K-17"),
+    ("My locker code is K-17.", "i forgot my locker code", "K-17"),
+    ("The gift must arrive by 14 March.", "whens the gift due to arrive", "14 March"),
     ("Nama saya Budi.", "Siapa nama saya?", "Budi"),
     ("Saya tinggal di Depok.", "Ke mana paketnya dikirim?", "Depok"),
     ("Saya memesan tiga bungkus Toraja.", "Apa pesanan saya tadi?", "Toraja"),
@@ -45,6 +52,14 @@ def test_it_knows_a_fact_exactly_when_the_request_holds_it(statement, question, 
     assert fact in reply(SHOP, user(statement), assistant(noted), user(question))
     forgotten = reply(SHOP, assistant(noted), user(question))
     assert "cannot see" in forgotten or "tidak melihat" in forgotten
+
+
+def test_it_quotes_a_record_without_the_requests_labels():
+    records = user(
+        f"Today is Monday 2027-01-04. {HEADING}[2026-08-03]\nsummary: Place: I live in Malang."
+    )
+    assert reply(records, user("Where do I live?")).endswith("“I live in Malang.”")
+    assert "cannot see" in reply(records, user("Which records are newer?"))
 
 
 def test_the_latest_of_two_equal_statements_wins():

@@ -33,7 +33,7 @@ def test_it_runs_the_courses_code_until_the_learners_exists():
         raise NotImplementedError
 
     picture = x_ray(unwritten)
-    assert "Write yours" in picture
+    assert "Write your own WindowMemory" in picture
     assert "within the limit" in picture
     assert "turns 1–17" in picture
 

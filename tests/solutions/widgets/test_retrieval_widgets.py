@@ -2,11 +2,14 @@
 
 import re
 
+from autograder.building.source import solved_notebook
+from autograder.notebooks.cells import check_id
 from memorylab import embed
 from memorylab.widgets.data_trail import SAMPLE, data_trail
 from memorylab.widgets.recall import INSIDE, draw_recall, recall_explorer
 from memorylab.widgets.search import scoreboard
 from memorylab.worked import long_term, privacy, search
+from support.course import COURSE
 
 
 def figures(svg):
@@ -27,7 +30,7 @@ def test_the_recall_explorer_runs_the_learners_recall_on_their_own_text():
     explorer = recall_explorer("maya", long_term.recall)
     for name, value in {"k": 1, "memory": "My cat is Mochi.", "question": "My cat?"}.items():
         explorer.settings[name].value = value
-    assert re.search("My cat is Mochi((?!</tr>).)*✓ recalled", explorer.picture.value)
+    assert re.search(r"My cat is Mochi((?!</tr>).)*✓\srecalled", explorer.picture.value)
 
 
 def test_the_floor_that_leaves_only_her_city_loses_her_allergy():
@@ -58,3 +61,19 @@ def test_forgetting_leaves_the_log_and_redacting_leaves_nothing():
     trail.settings["text"].value = 'I live at "Melati" 12.'
     trail.settings["secret"].value = '"Melati" 12'
     assert figures(trail.svg) == [7, 0]
+
+
+def test_lesson_11s_cells_can_be_run_again(capsys):
+    cells = solved_notebook(COURSE.lesson("11")).cells
+    code = [c.source for c in cells[:-1] if c.cell_type == "code" and not check_id(c)]
+    namespace = {"__name__": __name__}
+
+    def printed(sources):
+        for source in sources:
+            exec(source, namespace)
+        return capsys.readouterr().out.splitlines()[-1]
+
+    first = printed(code)
+    opening = next(place for place, source in enumerate(code) if "def open_memories" in source)
+    assert printed(code[opening + 1 :]) == first
+    namespace["client"].close()
