@@ -145,7 +145,7 @@ for reply_room in (20, 60):
 #
 # *About 6 lines, 8 minutes.* Predict the failure before a customer meets it. Return the number of the first turn that a buffer could not send, counting from 1, or `None` if it could send them all.
 #
-# - A turn's request is the system message, all the earlier turns, and this turn's question. Here every turn opens with its question.
+# - A turn's request is the system message, all the earlier turns, and this turn's question. Here every turn opens with its question. If this turn's question has a `name`, you may count it or not, since a buffer's `context` takes only the text.
 # - It overflows when its tokens plus `reply_room` are **more than** `window`.
 #
 # `count_tokens` here is the course's own, so this works even if you skipped lesson 01.

@@ -163,12 +163,12 @@ check("window_memory", answer=lambda prompt, max_turns: memorylab.BufferMemory(p
 # %% [markdown] id="442ae05733"
 # ### Exercise: the 20-turn check, as your own test
 #
-# *About 8 lines, 12 minutes.* `make_memory(system_prompt, max_turns)` builds the window under test. Choose a `max_turns` from 2 to 10, and play it the 20 turns of `chat.turns`, which include tool calls. A turn's question is `turn[0]["content"]`.
+# *About 8 lines, 12 minutes.* `make_memory(system_prompt, max_turns)` builds the window under test. Choose a `max_turns` from 2 to 10, and play it the 20 turns of `chat.turns`, which include tool calls. A turn's question is `turn[0]["content"]`. Test 20 requests: one before each `add`, or one after each.
 #
 # We run your test on right windows, which it must pass, and on many faulty ones. It must fail any window that, **at any of the 20 turns**,
 #
 # - does not send exactly the newest `max_turns` whole turns, or
-# - does not put the system message first and the question last.
+# - does not put the system message first and the question last, each with its own role and its exact text.
 
 
 # %% answer="twenty_turn_test"

@@ -172,7 +172,7 @@ check("in_batches")
 #
 # *About 30 lines, 25 minutes.* Write `SummaryBufferMemory(system_prompt, summarize, max_tokens)`, with `add(turn)` and `context(question)`. A request is a new list, with the instructions first and the question last.
 #
-# - **Every request fits `max_tokens`**, by `count_tokens`, whatever `summarize(summary, messages)` returns, and however long a turn or the question is. Only if the system prompt and the question leave fewer than 40 tokens may you raise `ValueError` instead.
+# - **Every request fits `max_tokens`**, by `count_tokens`, whatever `summarize(summary, messages)` returns, and however long a turn or the question is. Only if the system prompt and the question leave fewer than 40 tokens may you raise `ValueError` instead. If they do not fit at all, raise it: never return a request that is too large.
 # - **Recent turns stay word for word**: the newest ones, whole and with no gap.
 # - **Older turns reach `summarize`** in order, once, and in batches of several turns, along with the summary so far. It is never called with no messages.
 # - **The request carries the result**, cut short if need be. A long question may squeeze it out of one request, but not out of the next.

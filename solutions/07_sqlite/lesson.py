@@ -115,7 +115,7 @@ for query in (
 #
 # - Return that conversation's newest `max_turns` turns, **oldest first**. Each is a whole turn: a list of messages, decoded, in order.
 # - If it has fewer, return them all. With none, or `max_turns=0`, return `[]`.
-# - The id can be any text.
+# - The id can be any text that UTF-8 can encode.
 # - The work must not grow with the table: let SQL pick the rows.
 
 
@@ -202,7 +202,7 @@ for attempt in ("one by one", "together"):
 # | `load(user_id, conversation_id, max_turns)` | Returns the newest `max_turns` whole turns (0 or more), oldest first |
 # | `close()` | Closes every connection that the history opened |
 #
-# - **Unchanged.** Every turn is kept, and its messages come back exactly as they went in, whatever their keys, text and length.
+# - **Unchanged.** Every turn is kept, and its messages come back exactly as they went in, whatever their keys, text and length. Every text is one that UTF-8 can encode.
 # - **Owner only.** `append` and `load` raise `LookupError` unless this user has a conversation with this id. Either id can be any printable text.
 # - **All or nothing.** An `append` that cannot store its turn raises and saves nothing, and no reader ever sees half a turn.
 # - **Two writers.** If two histories on one database append at once, both turns are kept, whole.

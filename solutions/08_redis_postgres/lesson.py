@@ -106,14 +106,14 @@ if servers.ready("redis"):
 #
 # *About 18 lines, 15 minutes.* Keep lesson 07's history contract:
 #
-# - `create` returns a new id, as a string. `load` returns the newest `max_turns` whole turns (0 or more), unchanged and oldest first.
+# - `create` returns a new id, as a string. Every turn is kept until its conversation expires. `load` returns the newest `max_turns` whole turns (0 or more), unchanged and oldest first.
 # - `append` and `load` raise `LookupError` unless this user has a conversation with this id. Either id can be any printable text.
 # - A turn is saved completely or not at all, two writers lose nothing, and a new process finds it all.
 # - The work of `load` does not grow with what is stored, and `close` closes every connection.
 #
 # Then add expiry:
 #
-# - **Every** key that you write expires, `ttl_seconds` after the `create` or the latest `append` of its conversation. A `load` or a refused call renews nothing.
+# - **Every** key that you write expires, `ttl_seconds` after the `create` or the latest `append` of its conversation. A `load` or a refused call renews nothing, nor does an `append` that fails.
 # - No key is ever without a TTL, even if the process dies between two commands.
 # - An expired conversation is one that does not exist.
 #

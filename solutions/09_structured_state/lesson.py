@@ -76,7 +76,7 @@ for text in (
 #
 # ### Exercise: a validated state
 #
-# *About 12 lines, 10 minutes.* `Profile` is written for you. Finish `Item` and `CheckoutState`.
+# *About 12 lines, 10 minutes.* `Profile` and `schema_version` are written for you: keep them as they are. Finish `Item` and `CheckoutState` with exactly these fields.
 #
 # | Class | Field | Holds | Default |
 # |---|---|---|---|
@@ -184,7 +184,7 @@ State = dict[str, Any]
 # ```
 #
 # - Call `change` with the user's saved state, or with `{}` if they have no row. Save what it returns, commit, and return that.
-# - The first save is version 1, and each later one adds 1, even if nothing changed. The id and the state can hold any text.
+# - The first save is version 1, and each later one adds 1, even if nothing changed. The id and the state can hold any text that UTF-8 can encode.
 # - Other workers may save at any moment, any number of times running. Lose no update, and never give up: you may call `change` again.
 # - If `change` raises, as validation would, let the error through, with nothing saved and no transaction open.
 

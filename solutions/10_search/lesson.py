@@ -94,7 +94,7 @@ print(len(smashed), "numbers, beginning", smashed[:4].round(3))
 #
 # *About 2 lines, 5 minutes.* `a` and `b` are NumPy arrays of the same size. Return their cosine similarity as one number.
 #
-# - The lengths $|a|$ and $|b|$ may be large or tiny. Leave both arrays unchanged.
+# - The lengths $|a|$ and $|b|$ may be large or tiny: from `1e-9` to `1e9` in arrays of `float32`, and from `1e-60` to `1e61` in arrays of `float64`. Leave both arrays unchanged.
 # - A vector of zeros has no direction: if either array is all zeros, return 0.
 
 

@@ -109,7 +109,7 @@ budget_shares(share_budget)
 # %% [markdown] id="016ba5bc38"
 # ### Exercise: a file for each user
 #
-# *About 2 lines, 5 minutes.* Return a path directly inside `folder`, without touching the disk. An id is any text, of any length.
+# *About 2 lines, 5 minutes.* Return a path directly inside `folder`, without touching the disk. An id is any text, of any length. You may raise an error for one that UTF-8 cannot encode.
 #
 # - The same id always gives the same path, after a restart too.
 # - Different ids never share a file, even on a disk that ignores case.
@@ -253,7 +253,7 @@ ranking = index.search("What is the best setting for my press?", steps.lend_to_n
 [passage.text for passage in ranking]
 
 # %% [markdown] id="63441a8954"
-# **`fit_note`** quotes as much of the top of a ranking as fits a number of tokens. It returns a list of one message, or an empty list. It takes any passages, a summary's too. Try 50 in place of 100.
+# **`fit_note`** quotes as much of the top of a ranking as fits a number of tokens. It never cuts a passage: it skips one that is too long, and tries the next. It returns a list of one message, or an empty list. It takes any passages, a summary's too. Try 50 in place of 100.
 
 # %% tags=["skip-execution"] id="f3bc42b518"
 for message in fit_note(ranking, 100, steps.quote_passages):
@@ -277,7 +277,7 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # | Restart | All three layers are stored under `folder` (a `Path`), and survive a restart at any moment. |
 # | Isolation | Users share the folder, and each sees only their own memory, whatever their ids. |
 #
-# Build one layer at a time, and run the check after each: every rule that holds earns points. Two things go beyond the check and belong in a real product. Summarise a long conversation in `batches(turns)`, and lose nothing if `summarize` fails. `summary_of(turns, summarize, max_tokens)` does the first, and returns `""` after a failure.
+# Build one layer at a time, and run the check after each: every rule that holds earns points. Two things go beyond the check and belong in a real product. Summarise a long conversation in `batches(turns)`, and lose nothing if `summarize` fails. `summary_of(turns, summarize, max_tokens)` does the first. It cuts the summary to `max_tokens` tokens, and returns `""` after a failure.
 
 
 # %% answer="three_layer_memory"

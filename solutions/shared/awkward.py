@@ -4,6 +4,7 @@ Each kind has a name, so that feedback can say what is special about the value t
 exercise takes the kinds that its contract covers, and puts them after its ordinary cases.
 """
 
+import json
 from dataclasses import dataclass
 from random import Random
 
@@ -106,6 +107,19 @@ def _tool_result(call_id: str, text: str) -> Message:
 
 def _parts(role: str, *texts: str) -> Message:
     return {"role": role, "content": [{"type": "text", "text": text} for text in texts]}
+
+
+def tool_turn(call_id: str, argument: str, result: str) -> Turn:
+    """A turn with these texts in its tool call and its result, where a cut is easy to miss."""
+    call = _tool_call(call_id)
+    call["tool_calls"][0]["function"]["arguments"] = json.dumps({"note": argument})
+    return [user(f"Look up {call_id}."), call, _tool_result(call_id, result), assistant("Found.")]
+
+
+def long_turn(text: str) -> Turn:
+    """A long text in every place of a turn that can hold one."""
+    _question, call, result, _reply = tool_turn("call_long", text, text)
+    return [user(text), call, result, _parts("assistant", text), assistant(text)]
 
 
 TURNS: tuple[Awkward[Turn], ...] = (

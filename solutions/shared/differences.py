@@ -5,6 +5,7 @@ import json
 from autograder.checking.driving import brief
 from autograder.language import _
 from memorylab.messages import Message, text_of
+from solutions.shared.mismatch import first_difference
 
 _BEFORE, _AFTER = 12, 18  # characters shown around a difference
 
@@ -61,8 +62,7 @@ def changed_value(got: object, expected: object) -> str:
     """Two unequal values at their first difference, with escapes for what cannot be seen."""
     if not (isinstance(got, str) and isinstance(expected, str)):
         got, expected = (json.dumps(value, sort_keys=True) for value in (got, expected))
-    pairs = enumerate(zip(got, expected, strict=False))
-    same = next((i for i, (a, b) in pairs if a != b), min(len(got), len(expected)))
+    same = first_difference(got, expected)
     if same > _BEFORE + _AFTER and len(got) < len(expected) - _AFTER:
         whole = len(expected)
         return _(t"It is cut off after {same:,} of its {whole:,} characters. Keep all of it.")

@@ -1,6 +1,6 @@
 """Says where two plain values first differ, so that feedback never shows two that look alike."""
 
-from itertools import zip_longest
+from collections.abc import Sequence
 from typing import Any
 
 from autograder.checking.driving import brief
@@ -38,10 +38,15 @@ def mismatch(found: Any, expected: Any, place: str = "") -> str | None:
     return _(t"It is {got}; expected {wanted}.")
 
 
+def first_difference(one: Sequence[object], other: Sequence[object]) -> int:
+    """How many items the two share at their start."""
+    pairs = enumerate(zip(one, other, strict=False))
+    return next((at for at, (a, b) in pairs if a != b), min(len(one), len(other)))
+
+
 def contrasted(one: str, other: str) -> tuple[str, str]:
     """Both texts, quoted around their first difference, with escapes for all but ASCII."""
-    pairs = enumerate(zip_longest(one, other))
-    first = next((n for n, (a, b) in pairs if a != b), 0)
+    first = first_difference(one, other)
     start, end = max(0, first - _AROUND), first + _AROUND
 
     def shown(text: str) -> str:

@@ -45,17 +45,14 @@ def system_prompt(random: Random) -> str:
 
 def awkward_turns() -> list[Turn]:
     """Every legal shape of a turn and every awkward text. Each turn opens with a user message."""
-    question, call, result, reply = next(
-        t.value for t in awkward.TURNS if t.kind == "text and tool"
-    )
-    long_texts = [user(LONG_TEXT), call, result | {"content": LONG_TEXT}, assistant(LONG_TEXT)]
+    question, *_tools, reply = next(t.value for t in awkward.TURNS if t.kind == "text and tool")
     many_replies = [question, *(assistant(f"Step {n}.") for n in range(22)), reply]
     return [
         *(turn.value for turn in [*awkward.TURNS, *awkward.text_turns()]),
         [awkward.QUESTION_IN_PARTS, assistant(" ") | {"content": None}],
         [user(""), assistant(" ")],
         many_replies,
-        long_texts,
+        awkward.long_turn(LONG_TEXT),
     ]
 
 

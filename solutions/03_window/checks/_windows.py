@@ -50,6 +50,19 @@ def _only_at(turn: int, change: Change) -> Change:
     return lambda r, turns, count: change(r, turns, count) if len(turns) == turn - 1 else r
 
 
+def _at_the_start(change: Change) -> Change:
+    """At turn 1. A test that asks after each `add` never sees that, so it gets its last request."""
+    asked_when_empty = False
+
+    def slip(request: Request, turns: list[Turn], count: int) -> Request:
+        nonlocal asked_when_empty
+        asked_when_empty |= not turns
+        is_due = not turns or (len(turns) == 20 and not asked_when_empty)
+        return change(request, turns, count) if is_due else request
+
+    return slip
+
+
 def _cut_text(message: Message) -> Message:
     return message | {"content": message["content"][:-1]} if message["content"] else message
 
@@ -205,7 +218,6 @@ def _wrong_ends() -> dict[str, Fault]:
 
 
 def _slips() -> dict[str, Fault]:
-    """None is at turn 1, so that a test may ask after each `add` instead of before it."""
     drops_a_turn = _sends(lambda turns, count: flatten(newest(turns, count)[1:]))
     every_request = _("Assert inside the loop, on every request.")
     advice = {
@@ -229,4 +241,9 @@ def _slips() -> dict[str, Fault]:
                 t"turn {turn}. Compare both messages, on every request."
             )
             found[f"{end} slips at {turn}"] = Fault("slip", _only_at(turn, change), finding)
+        finding = _(
+            "Your test passes a window that is wrong only in its first or last request. "
+            "Assert on all 20 requests, also the one that has no earlier turns."
+        )
+        found[f"{end} slips at the start"] = Fault("slip", _at_the_start(change), finding)
     return found

@@ -100,6 +100,23 @@ WRONG = {
         edit("prompt, 4)", "prompt, 12)", "done - 4", "done - 12"),
         "from 2 to 10",
     ),
+    "skips the first request": (
+        edit("assert memory", "assert not done or memory"),
+        "all 20 requests",
+    ),
+    "ignores the first request, and makes one more at the end": (
+        """
+        def test_twenty_turns(make_memory):
+            memory = make_memory("Hi", 3)
+            for done in range(21):
+                request = memory.context("Well?")
+                if done:
+                    assert request == [system("Hi"), *flatten(chat.turns[:done][-3:]), user("Well?")]
+                if done < 20:
+                    memory.add(chat.turns[done])
+        """,
+        "all 20 requests",
+    ),
 }
 CLAUSES = {
     "from 2 to 10": ("catches too many turns", "a window of twelve"),

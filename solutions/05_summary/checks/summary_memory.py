@@ -35,7 +35,7 @@ def cases(random: Random) -> list[Case]:
 
 def _mixed_steps(random: Random) -> list[Action]:
     long = awkward.long_text(Random(0))
-    turns = [mixed.GREETING, *mixed.awkward_turns(random), [user(long), assistant("I see.")]]
+    turns = [mixed.GREETING, *mixed.awkward_turns(random), awkward.long_turn(long)]
     turns += [[user("Be brief."), awkward.DEVELOPER, assistant("Yes.")], *awkward.short_turns(2)]
     results = mixed.awkward_summaries()
     steps: list[Action] = []

@@ -73,6 +73,11 @@ def cases(random: Random) -> list[Case]:
         ),
         case("plain", _("Unusual and repeated texts."), *map(user, texts)),
         case("plain", _("A long message."), user(awkward.long_text(Random(0), "f0" * 600))),
+        case(
+            "rich",
+            _("A tool call, its result, a text part and a reply are all long."),
+            *awkward.long_turn(awkward.long_text(Random(0)))[1:],
+        ),
         case("plain", _(t"{count:,} messages."), *flatten(awkward.short_turns(count // 2))),
     ]
 

@@ -40,6 +40,7 @@ def cases(random: Random) -> list[Case]:
         assistant("Welcome!"),
         system("The shop is closed today."),
         *flatten(turn.value for turn in (*awkward.TURNS, *awkward.text_turns())),
+        *awkward.long_turn(long),
         awkward.DEVELOPER,
         user(QUESTION),
     ]

@@ -56,6 +56,7 @@ def cases(random: Random) -> list[Case]:
         "messages": [
             awkward.DEVELOPER,
             *flatten(turn.value for turn in awkward.TURNS),
+            *awkward.tool_turn("call_long", f"{long} Urgent", f"{long} Delivered"),
             user(f"{long} It failed {{twice}}.\u2028{FORGED}"),
             *flatten(awkward.short_turns(count // 2)),
         ],

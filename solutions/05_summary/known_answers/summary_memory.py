@@ -146,6 +146,14 @@ WRONG = {
         ),
         "no label",
     ),
+    "cuts a tool result": (
+        edit(
+            "self.turns.append(turn)",
+            "self.turns.append([m | {'content': m['content'][:2000]} if m['role'] == 'tool' else m"
+            " for m in turn])",
+        ),
+        "cut off after 2,000",
+    ),
 }
 
 CLAUSES = {

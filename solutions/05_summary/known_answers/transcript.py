@@ -86,6 +86,14 @@ WRONG = {
         edit(ONE_LINE, f"text_of(message) if message['role'] == 'system' else {ONE_LINE}"),
         "no line break of any kind",
     ),
+    "cuts a tool result": (
+        edit("text_of(message)", "text_of(message)[: 2000 if message['role'] == 'tool' else None]"),
+        "all long",
+    ),
+    "cuts a tool call": (
+        edit("text_of(message)", "text_of(message)[: 2000 if 'tool_calls' in message else None]"),
+        "all long",
+    ),
 }
 
 CLAUSES = {

@@ -140,6 +140,14 @@ WRONG = {
         "not what the model replied",
     ),
     "the cap grows with the summary": (edit("=160", "=160 + len(summary) // 100"), "200 or less"),
+    "cuts a tool result": (
+        edit(
+            "    material =",
+            "    messages = [m | {'content': m['content'][:2000]} if m['role'] == 'tool' else m"
+            " for m in messages]\n    material =",
+        ),
+        "lacks",
+    ),
 }
 
 CLAUSES = {

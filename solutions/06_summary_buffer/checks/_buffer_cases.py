@@ -7,6 +7,7 @@ from autograder.checking.exercise import Case, Given
 from autograder.language import _
 from memorylab.messages import Turn, assistant, system, user
 from memorylab.tokens import count_tokens
+from solutions.shared.awkward import tool_turn
 from solutions.shared.summaries import mixed
 from solutions.shared.summaries.chats import PROMPT, chat, padded
 from solutions.shared.summaries.mixed import Action
@@ -89,6 +90,13 @@ def cases(random: Random) -> list[Case]:
         _long_texts(),
         _outage("raises", None, turns=LONG_OUTAGE, text="Hello"),
         _outage("empty", "", turns=24, text="Is it here yet? " * 8),
+        case(
+            "no room",
+            _("The last question alone is larger than the limit."),
+            chat(Random(0), 1),
+            200,
+            oversized_question=padded(user("Read this:"), 210)["content"],
+        ),
     ]
 
 
@@ -141,6 +149,8 @@ def _long_texts() -> Case:
     """Texts of many characters and few tokens, which any design has room for."""
     long, result = " Congratulations" * 700, f"Notes {'-' * 2100} end"
     steps = [_add([user(f"Page {number}{long}")], result) for number in range(20)]
+    steps[1] = _add(tool_turn("call_a", "SC-1001", long), result)
+    steps[2] = _add(tool_turn("call_b", long, "Saved."), result)
     steps.insert(2, _ask(f"Read this:{long}", result))
     steps += [_ask("Anything else?", result), _add(mixed.THANKS, result), _ask("Bye", result)]
     limit = 12_000

@@ -233,6 +233,7 @@ EXERCISE = Exercise(
             "within budget",
             "healthy",
             "steady",
+            "no room",
             guard=True,
             weight=2,
             if_crash="The prompt and the question fit here, so the rest must give way to them.",

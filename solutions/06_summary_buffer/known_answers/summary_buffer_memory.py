@@ -32,6 +32,8 @@ RIGHT = {
                     turns = turns[1:]
                 while summary and size(summary, turns) > self.limit:
                     summary = summary[:-20]
+                if size(summary, turns) > self.limit:
+                    raise ValueError("The question is too long.")
                 return self.build(summary, turns, question)
     """,
     "a queue of evicted turns, and the end of the summary as a user message": """
@@ -357,6 +359,21 @@ WRONG = {
     "every memory shares one summariser": (
         edit("self.summarize = summarize", "type(self).summarize = staticmethod(summarize)"),
         "of another memory",
+    ),
+    "sends a question that cannot fit": (
+        edit(
+            "        share =",
+            "        if message_tokens(user(question)) > self.room:\n"
+            "            return [self.prompt, user(question)]\n        share =",
+        ),
+        "Raise `ValueError`",
+    ),
+    "cuts a tool result": (
+        edit(
+            "list(turn)",
+            "[m | {'content': m['content'][:10_000]} if m['role'] == 'tool' else m for m in turn]",
+        ),
+        "cut off after 10,000",
     ),
 }
 

@@ -2,13 +2,34 @@
 
 from contextlib import suppress
 from importlib import import_module
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
+from autograder.checking.driving import WrongResult
 from autograder.checking.exercise import Exercise
+from autograder.language import _
 from solutions.shared.stores.history_cases import history_cases
 from solutions.shared.stores.history_driver import Scripts
 from solutions.shared.stores.history_rules import HISTORY_RULES
-from solutions.shared.stores.history_traces import Trace
+from solutions.shared.stores.history_traces import ManyTurns, Trace
+
+if TYPE_CHECKING:
+    from solutions.shared.stores.probes.on_postgres import PostgresProbe
+
+
+class _PostgresScripts(Scripts):
+    _probe: PostgresProbe
+
+    def many_turns(self) -> ManyTurns:
+        """Filling a counter would take too long, so we ask the server for its type."""
+        seen = super().many_turns()
+        if self._probe.has_small_counter():
+            raise WrongResult(
+                _(
+                    "A `smallint` numbers the rows, so after 32,767 of them no turn can be saved. "
+                    "Use `bigint`."
+                )
+            )
+        return seen
 
 
 def drive(answer: Any, postgres_url: str, **given: Any) -> Trace:
@@ -18,9 +39,10 @@ def drive(answer: Any, postgres_url: str, **given: Any) -> Trace:
     # empty database, in case what the others left was the cause.
     with suppress(Exception):
         return cast(
-            "Trace", Scripts.run(answer, PostgresProbe(postgres_url, keeps_tables=True), **given)
+            "Trace",
+            _PostgresScripts.run(answer, PostgresProbe(postgres_url, keeps_tables=True), **given),
         )
-    return cast("Trace", Scripts.run(answer, PostgresProbe(postgres_url), **given))
+    return cast("Trace", _PostgresScripts.run(answer, PostgresProbe(postgres_url), **given))
 
 
 EXERCISE = Exercise(

@@ -33,6 +33,7 @@ class Expiry(TypedDict):
     lifetimes: list[Lifetime]
     exposed: bool  # a key had no TTL between two commands
     renewed_early: bool
+    renewed_by_failure: bool
     renewed: bool
     idle: list[str]  # how the calls on an expired conversation ended
 
@@ -85,9 +86,21 @@ class _RedisScripts(Scripts):
             "lifetimes": lifetimes,
             "exposed": any(exposed),
             "renewed_early": renewed_early,
+            "renewed_by_failure": self._failure_renews(chat),
             "renewed": renewed,
             "idle": idle,
         }
+
+    def _failure_renews(self, chat: Chat) -> bool:
+        client = self._probe.client
+        keys = list(client.scan_iter())
+        for key in keys:
+            client.expire(key, AGED_SECONDS)
+        try:
+            chat.history.append(chat.user_id, chat.id, [{"role": "user", "content": {"not JSON"}}])
+        except Exception:
+            return any(client.ttl(key) > AGED_SECONDS for key in keys)
+        return False
 
     def _lookalikes(self, conversation_id: str) -> list[str]:
         """Where one key is another with a bit added, the id with that bit added."""
@@ -162,6 +175,11 @@ def _renews(given: Given, seen: Expiry) -> str | None:
         return _(
             "Maya only loaded her conversation, and a stranger's calls on it were refused, yet a key "
             "was renewed. Only an append that saves a turn renews the TTL."
+        )
+    if seen["renewed_by_failure"]:
+        return _(
+            "An `append` raised, since its turn was not JSON, yet a key was renewed. "
+            "Encode the turn first, and send the write and each EXPIRE together."
         )
     if seen["idle"] != ["refused", "refused"]:
         return _(

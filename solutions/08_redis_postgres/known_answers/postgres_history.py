@@ -130,6 +130,7 @@ WRONG = {
         edit("json.loads(body)", r'json.loads(body.replace("\\\\u0000", "\\u0000"))'),
         "text untouched",
     ),
+    "a counter that runs out": (edit("id bigint", "id smallint"), "32,767"),
 }
 
 CLAUSES = {

@@ -183,6 +183,10 @@ WRONG = {
         ),
         "remembered outside Redis",
     ),
+    "renews before it encodes the turn": (
+        edit(RENEW_OWNER, f"self.client.expire(owner_key, self.ttl_seconds); {RENEW_OWNER}"),
+        "Encode the turn first",
+    ),
 }
 
 CLAUSES = {

@@ -50,6 +50,7 @@ def _field_cases(random: Random, full: Given) -> list[Case]:
 
     bounds = _("Is the quantity a whole number from 1 to 20?")
     required, wrong_type = _("It has no default."), _("Does the field have the type in the table?")
+    as_written = _("Keep that field as it was written for you.")
     steps, first = _("Is it one of the four?"), full | {"step": "cart"}
     return [
         *(case(_(t"A quantity is {n}."), _with_item(full, quantity=n)) for n in (1, 20)),
@@ -66,6 +67,10 @@ def _field_cases(random: Random, full: Given) -> list[Case]:
         *(
             case(_(t"The step is {step!r}."), full | {"step": step}, steps)
             for step in ("shipping", "Payment", "pay", "payments", "done ", "", None)
+        ),
+        *(
+            case(_(t"`schema_version` is {version!r}."), {"schema_version": version}, as_written)
+            for version in (2, 0, None)
         ),
         case(_("The profile is None."), first | {"profile": None}, wrong_type),
         case(_("The cart is None."), first | {"cart": None}, wrong_type),
@@ -146,9 +151,10 @@ def drive(answer: Any, state: Given, mistake: str | None) -> Seen:
     if not isinstance(validated, answer):
         result = brief(validated)
         raise WrongResult(_(t"Validation gave `{result}`. Does your validator `return self`?"))
+    fields = set(answer.model_fields)  # a computed field accepts no key, so it does no harm
     if not state:
         _refuse_shared_defaults(validated, answer.model_validate_json("{}"))
-    return {"refusal": None, "state": validated.model_dump(mode="json")}
+    return {"refusal": None, "state": validated.model_dump(mode="json", include=fields)}
 
 
 def _refuse_shared_defaults(one: BaseModel, other: BaseModel) -> None:
@@ -168,8 +174,10 @@ def judge(given: Given, seen: Seen) -> Finding:
         return None if refusal else _("It was accepted.") + " " + mistake
     if refusal:
         return _(t"That is valid, but it was refused: `{refusal}`.")
-    fields = {field: value for field, value in seen["state"].items() if field in DEFAULTS}
-    difference = mismatch(fields, DEFAULTS | given["state"], "state")
+    if unknown := seen["state"].keys() - DEFAULTS.keys():
+        field = brief(min(unknown))
+        return _(t"The state has a field {field}, so it accepts a key that is not in the table.")
+    difference = mismatch(seen["state"], DEFAULTS | given["state"], "state")
     advice = _("Keep each value as it is given, and use the table's default for the others.")
     return difference and f"{difference} {advice}"
 

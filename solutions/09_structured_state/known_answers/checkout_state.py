@@ -101,6 +101,11 @@ WRONG = {
         ),
         "share one `cart`",
     ),
+    "one more field": (
+        edit("list[Item] = []", "list[Item] = []\n    coupon: str = ''"),
+        "'coupon'",
+    ),
+    "any version": (edit("Literal[1]", "int"), "`schema_version` is 2"),
 }
 
 CLAUSES = {

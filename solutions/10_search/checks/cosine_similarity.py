@@ -15,6 +15,7 @@ from solutions.shared.awkward import PAST_A_THOUSAND
 from ._scores import SHORT_LIST, close
 
 NO_DIRECTION = N_("A vector of zeros has length 0, so test for that before you divide.")
+OUT_OF_RANGE = N_("Does a step overflow, or round to 0? A smaller type of float does so sooner.")
 
 
 class Seen(TypedDict):
@@ -55,11 +56,19 @@ def cases(random: Random) -> list[Case]:
             _(t"For two arrays of {size:,} numbers, which differ only in the last:"),
             {"a": [1] * size, "b": [1] * (size - 1) + [50]},
         ),
+        *(_in_float32(scale) for scale in (2.0**27, 2.0**-32)),
     ]
 
 
-def drive(answer: Any, a: list[float], b: list[float]) -> Seen:
-    arrays = np.array(a, dtype=float), np.array(b, dtype=float)
+def _in_float32(scale: float) -> Case:
+    """A power of two is stored exactly, and the product of the squared lengths still fits."""
+    a, b = [3 * scale, 4 * scale], [4 * scale, 3 * scale]
+    call = _(t"For {a} and {b}, as arrays of `float32`:")
+    return Case("angles", call, {"a": a, "b": b, "dtype": "float32"})
+
+
+def drive(answer: Any, a: list[float], b: list[float], dtype: str = "float64") -> Seen:
+    arrays = np.array(a, dtype=dtype), np.array(b, dtype=dtype)
     result = answer(*arrays)
     if isinstance(result, np.ndarray) and not result.ndim:
         result = result.item()
@@ -67,7 +76,8 @@ def drive(answer: Any, a: list[float], b: list[float]) -> Seen:
     if not isinstance(result, Real):
         raise WrongResult(_(t"`cosine_similarity` returned {value}, not one number."))
     if not math.isfinite(result):
-        raise WrongResult(_(t"It returned {result}.") + " " + _(NO_DIRECTION))
+        likely = _(OUT_OF_RANGE if any(a) and any(b) else NO_DIRECTION)
+        raise WrongResult(_(t"It returned {result}.") + " " + likely)
     return {"cosine": float(result), "inputs": [array.tolist() for array in arrays]}
 
 

@@ -16,7 +16,7 @@ from solutions.shared.awkward import PAST_A_THOUSAND
 from ._scores import SHORT_LIST, close
 
 QUERY = "Where is my parcel?"
-LONG_QUERY = "I have waited for a long time now. " * 20 + "Is my kettle lost?"
+LONG_QUERY = "I have waited for a long time now. " * 320 + "Is my kettle lost?"
 AXES = {QUERY: 0, LONG_QUERY: DIMENSIONS - 1}  # the direction of each query's vector
 NEARLY_EQUAL = 1e-3
 
@@ -59,7 +59,9 @@ def cases(random: Random) -> list[Case]:
         ),
         Case(
             "edges",
-            _(t"With another query, of {length} characters, and similarities of [0.3, 0.9, 0.6]:"),
+            _(
+                t"With another query, of {length:,} characters, and similarities of [0.3, 0.9, 0.6]:"
+            ),
             {"similarities": [0.3, 0.9, 0.6], "k": 2, "floor": 0.25, "query": LONG_QUERY},
         ),
         Case(

@@ -68,6 +68,14 @@ WRONG = {
         edit("    lengths =", "    a, b = a[:384], b[:384]\n    lengths ="),
         "Use every number",
     ),
+    "halves the precision of embeddings": (
+        edit(
+            "    lengths =",
+            "    if a.dtype == np.float32:\n"
+            "        a, b = a.astype(np.float16), b.astype(np.float16)\n    lengths =",
+        ),
+        "overflow",
+    ),
 }
 
 CLAUSES = {

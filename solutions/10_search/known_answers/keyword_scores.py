@@ -103,6 +103,10 @@ WRONG = {
         edit("len(documents)", "sum(bool(terms(d)) for d in documents)"),
         "empty documents too",
     ),
+    "reads 2,000 characters of the query": (
+        edit("terms(query)", "terms(query[:2000])"),
+        "a query that has 'kettle'",
+    ),
 }
 
 CLAUSES = {

@@ -74,6 +74,7 @@ WRONG = {
         edit("    nearest =", "    vectors *= 0\n    nearest ="),
         "changed `vectors`",
     ),
+    "embeds 2,000 characters of the query": (edit("[query]", "[query[:2000]]"), "another query"),
 }
 
 CLAUSES = {

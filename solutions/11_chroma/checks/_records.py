@@ -15,7 +15,7 @@ from autograder.language import N_, _
 from memorylab.embeddings import embed
 from solutions.shared import awkward
 from solutions.shared.chroma import batching_writes
-from solutions.shared.mismatch import escaped, mismatch
+from solutions.shared.mismatch import escaped, first_difference, mismatch
 
 CITIES = ["Bandung", "Surabaya", "Medan", "Bogor", "Malang", "Makassar", "Padang", "Denpasar"]
 OWN_VECTORS = N_("Pass `embed([text])` for the vectors: this collection has no model of its own.")
@@ -163,10 +163,13 @@ def _shared(given: str, found: object) -> float:
 
 
 def short_digest(ids: list[str]) -> Finding:
-    """ids: of one user's different records. No case could show such a clash, as it is too rare."""
+    """ids: of records that differ in one part. No case could show such a clash, as it is too rare."""
     if len(ids) < len(_LIKE_NAME):
         return None
-    pieces = [set(re.findall(r"[0-9a-f]+|[^0-9a-f]+", record_id)) for record_id in ids]
+    start = min(first_difference(ids[0], each) for each in ids)
+    end = min(first_difference(ids[0][::-1], each[::-1]) for each in ids)
+    middles = [each[start : len(each) - end] for each in ids]
+    pieces = [set(re.findall(r"[0-9a-f]+|[^0-9a-f]+", middle)) for middle in middles]
     own = [piece - set.intersection(*pieces) for piece in pieces]
     digests = ["".join(piece) for piece in own]
     if all(re.fullmatch("[0-9a-f]{4,8}", d) for d in digests) and not "".join(digests).isdigit():

@@ -15,7 +15,7 @@ from ._records import LONG_TEXT, MANY, ODD_USER, OWN_VECTORS, UNUSUAL_TEXT
 
 QUERY = "Which coffee would I like?"
 # A long one, for which every similarity changes its sign.
-OPPOSITE_QUERY = "I have a question. " * 20 + "Which coffee would I dislike?"
+OPPOSITE_QUERY = "I have a question. " * 580 + "Which coffee would I dislike?"
 OPERATORS = {"operator": {"$ne": ""}, "list": {"$in": ["maya"]}, "equal": {"$eq": "maya"}}
 
 

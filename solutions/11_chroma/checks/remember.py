@@ -146,9 +146,10 @@ def stable(given: Given, seen: Seen) -> Finding:
 def apart(given: Given, seen: Seen) -> Finding:
     if likely := records.first_lost([*_others(), _last()], seen["growths"]):
         return _("A new memory got no record of its own.") + " " + likely
-    return records.short_digest(
-        [record["id"] for record in seen["stages"][-1] if record["metadata"].get("user_id") == NAME]
-    )
+    last = seen["stages"][-1]
+    of_one_user = [record["id"] for record in last if record["metadata"].get("user_id") == NAME]
+    of_one_text = [record["id"] for record in last if record["text"] == NAME]
+    return records.short_digest(of_one_user) or records.short_digest(of_one_text)
 
 
 EXERCISE = Exercise(

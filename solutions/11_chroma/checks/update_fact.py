@@ -262,7 +262,10 @@ def _near_slot_lost(seen: Seen) -> Finding:
             )
     if not any(record["id"] in by_id for record in seen["stages"][1]):
         return None  # its ids are not made from the slot, so they are no digests
-    return records.short_digest([r["id"] for r in held if r["metadata"].get("user_id") == NAME])
+    texts = {write.arguments[-1] for write in _new_slots() if write.arguments[1:3] == [NAME, NAME]}
+    of_one_user = [record["id"] for record in held if record["metadata"].get("user_id") == NAME]
+    of_one_slot = [record["id"] for record in held if record["text"] in texts]
+    return records.short_digest(of_one_user) or records.short_digest(of_one_slot)
 
 
 EXERCISE = Exercise(

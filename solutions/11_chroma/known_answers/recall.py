@@ -90,6 +90,7 @@ WRONG = {
         ),
         "Search afresh",
     ),
+    "embeds 2,000 characters of the query": (edit("[query]", "[query[:2000]]"), "long"),
 }
 
 CLAUSES = {

@@ -87,6 +87,13 @@ WRONG = {
         ),
         "None may be dropped",
     ),
+    "a short digest of the user, then a whole one of the text": (
+        edit(
+            "json.dumps([user_id, text]).encode()).hexdigest()",
+            "user_id.encode()).hexdigest()[:8] + hashlib.sha256(text.encode()).hexdigest()",
+        ),
+        "Keep the whole digest",
+    ),
 }
 
 CLAUSES = {

@@ -112,6 +112,14 @@ WRONG = {
     ),
     "cuts the document": (edit("documents=[text]", "documents=[text[:10_000]]"), "the whole text"),
     "no owner": (edit('{"user_id": user_id}', '{"user": user_id}'), '"user_id"'),
+    "a short digest of the user, then a whole one of the slot": (
+        edit(
+            "json.dumps([user_id, subject, attribute]).encode()).hexdigest()",
+            "user_id.encode()).hexdigest()[:8] + "
+            "hashlib.sha256(json.dumps([subject, attribute]).encode()).hexdigest()",
+        ),
+        "Keep the whole digest",
+    ),
 }
 
 CLAUSES = {

@@ -46,7 +46,7 @@ def cases(rng: Random) -> list[Case]:
     odd = [says("maya", text=text or "?", answer=text) for text in texts]
     ids = ["", *(user_id for pair in awkward.NEAR_IDS for user_id in pair.value)]
     crowd = {"do": "crowd", "user": "", "size": awkward.PAST_A_THOUSAND}
-    documents = [f" Rule {n % 100}. " for n in range(awkward.PAST_A_HUNDRED)] + texts
+    documents = [f" Rule {n % 100}. " for n in range(awkward.PAST_A_THOUSAND)] + texts
     return [
         case("chat", chat),
         case("outage", [says("maya"), *outages, says("tom", error="timeout"), says("tom")]),

@@ -38,6 +38,7 @@ class Seen(TypedDict):
     restarted: list[str]
     follows_folder: bool
     touched_disk: bool
+    halves_share: bool
 
 
 def cases(rng: Random) -> list[Case]:
@@ -72,6 +73,13 @@ def names(user_file: Any, folder: str, ids: list[str]) -> list[str]:
     return [_path(user_file, Path(folder), user_id).name for user_id in reversed(ids)][::-1]
 
 
+def _halves_share(user_file: Any, folder: Path) -> bool:
+    """Whether two ids with half a character get one file. An answer may refuse such ids."""
+    with suppress(Exception):
+        return len(set(names(user_file, str(folder), ["maya\ud83d", "maya\ud83e"]))) == 1
+    return False
+
+
 def drive(user_file: Any, ids: list[str], measure: bool = False) -> Seen:
     def locate(user_id: str) -> File:
         path = _path(user_file, folder, user_id)
@@ -99,6 +107,7 @@ def drive(user_file: Any, ids: list[str], measure: bool = False) -> Seen:
             restarted=after,
             follows_folder=moved.parent != folder,
             touched_disk=touched_disk,
+            halves_share=measure and _halves_share(user_file, folder),
         )
 
 
@@ -166,6 +175,11 @@ def distinct(given: Given, seen: Seen) -> Finding:
                 t"would read the other's memory."
             )
             return f"{fault} {likely}"
+    if seen["halves_share"]:
+        return _(
+            "Two ids that differ in half a character (a lone surrogate) share a file. "
+            "When you encode an id, do not replace or ignore what cannot be encoded."
+        )
     # Finding a pair would take a million calls. Counting the possible names takes none.
     are_digests = given.get("measure") and all(len(name) < len(owners[name]) for name in owners)
     if are_digests and (bits := _bits([*owners])) < _FEWEST_BITS:

@@ -163,6 +163,10 @@ WRONG = {
         ),
         "had not said goodbye",
     ),
+    "a thousand documents at most": (
+        edit("folder, documents\n", "folder, documents[:1000]\n"),
+        "documents",
+    ),
 }
 CLAUSES = {
     "opened when first needed and then kept": (

@@ -84,6 +84,7 @@ WRONG = {
         edit("-> Path:", "-> Path:\n    folder = vars(user_file).setdefault(user_id, folder)"),
         "folder",
     ),
+    "replaces half a character": (edit("surrogatepass", "replace"), "lone surrogate"),
 }
 CLAUSES = {
     "directly inside `folder`": ("a legal name inside the folder", "the id as it is"),

@@ -83,6 +83,7 @@ def rare_turns() -> list[Turn]:
     }
     turns: list[Any] = [
         [user("Here is the log."), user(awkward.long_text(Random(0), characters=70_000))],
+        awkward.long_turn(awkward.long_text(Random(0))),
         *(turn.value for turn in awkward.TURNS),
         [awkward.DEVELOPER, user("Yes"), user("Yes"), assistant("Done.") | extras],
         [system("The customer is away."), assistant("I will wait.")],

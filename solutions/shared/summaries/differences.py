@@ -1,21 +1,15 @@
 """Says where two values first differ, so that feedback never shows two that look alike."""
 
-from collections.abc import Sequence
-
 from autograder.checking.driving import brief
 from autograder.language import _
 from memorylab.messages import Message
+from solutions.shared.mismatch import first_difference
 
 _AROUND = 25  # characters on each side of a difference
 
 
-def _first_difference(items: Sequence[object], expected: Sequence[object]) -> int:
-    pairs = enumerate(zip(items, expected, strict=False))
-    return next((at for at, (a, b) in pairs if a != b), min(len(items), len(expected)))
-
-
 def text_difference(text: str, expected: str) -> str:
-    at = _first_difference(text, expected)
+    at = first_difference(text, expected)
     if at == len(text) and at > _AROUND:
         length = len(expected)
         return _(t"It is cut off after {at:,} of its {length:,} characters.")
@@ -25,7 +19,7 @@ def text_difference(text: str, expected: str) -> str:
 
 def messages_difference(messages: list[Message], expected: list[Message]) -> str:
     """For two lists that are not equal."""
-    at = _first_difference(messages, expected)
+    at = first_difference(messages, expected)
     if at == len(expected) or (len(messages) > len(expected) and messages[at] not in expected[at:]):
         extra = brief(messages[at])
         return _(t"There is an extra message, {extra}.")

@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 from autograder.checking.driving import WrongResult, brief
 from autograder.language import _
 from memorylab.messages import Memory, Message, Turn
+from memorylab.tokens import count_tokens
 from solutions.shared.requests import as_messages, as_request
 from solutions.shared.summaries.chats import PROMPT
 
@@ -99,6 +100,20 @@ class _Summariser:
         return "" if fails else summary_text(self.style, self.count)
 
 
+def _ask_oversized(memory: Memory, question: str, limit: int) -> None:
+    try:
+        request = memory.context(question)
+    except ValueError:
+        return
+    if (tokens := count_tokens(as_request(request))) > limit:
+        raise WrongResult(
+            _(
+                t"The request takes {tokens:,} tokens; the limit is {limit}. "
+                t"Raise `ValueError` when no request can fit."
+            )
+        )
+
+
 def watch(
     memory_class: Callable[..., Memory],
     turns: list[Turn],
@@ -111,6 +126,7 @@ def watch(
     restored: int = 0,
     last_questions: Sequence[str] = ("Thank you. Is that everything?",),
     longest_question: str = "",
+    oversized_question: str = "",
 ) -> list[Step]:
     """Ask, then add, turn by turn. The first `restored` turns are added with nothing asked."""
     summariser = _Summariser(style, fault, on_calls, on_turns)
@@ -137,4 +153,6 @@ def watch(
             with suppress(ValueError):  # with no token to spare, a refusal will do
                 ask(longest_question)
             ask("Sorry, that was long. Where were we?")
+        if oversized_question:
+            _ask_oversized(memory, oversized_question, limit)
     return steps

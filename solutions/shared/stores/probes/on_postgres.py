@@ -28,6 +28,9 @@ _FIRST_COLUMNS = """
     JOIN pg_class ON pg_class.oid = indexrelid AND relnamespace = 'public'::regnamespace
     JOIN pg_attribute ON attrelid = indrelid AND attnum = indkey[0]
 """
+_SMALL_COUNTERS = (
+    "SELECT FROM pg_sequences WHERE schemaname = 'public' AND data_type = 'int2'::regtype"
+)
 _TABLES = "SELECT tablename FROM pg_tables WHERE schemaname = 'public'"
 
 
@@ -74,6 +77,9 @@ class PostgresProbe(Probe):
 
     def wipe(self) -> None:
         self._on_every_table("DROP TABLE {} CASCADE")
+
+    def has_small_counter(self) -> bool:
+        return bool(self._ours.execute(_SMALL_COUNTERS).rowcount)
 
     def holds_locks(self) -> bool:
         # A connection that has been closed keeps its locks for a moment; it does not count.
