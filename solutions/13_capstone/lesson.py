@@ -243,6 +243,8 @@ entries[-1].passages
 # `covers` is 0 for a turn. For a summary it is the number of the last turn in it, which tells you where the open conversation starts. Each entry also has its text as `passages`, ready to search or to quote.
 #
 # An **index** is lesson 10's search by keywords and meaning. It also compares the question word by word: `signs` holds a small vector for each word, so "dog" can match "puppy". A message that brings new words gets a bonus, because facts do that and small talk does not. If nothing is related to the question, the ranking is empty.
+#
+# To rank, the index measures eleven **signals** for each passage, multiplies each by a weight, and adds them up. Lesson 16 lets you switch each signal on, and tune the weights on your own conversations.
 
 # %% tags=["skip-execution"] id="74cc90ca4d"
 index = PassageIndex(documents=["Use a coarse grind for a French press.", "We accept Visa."])
@@ -468,7 +470,7 @@ arena(ThreeLayerMemory)
 # %% [markdown] id="94a93f0834"
 # ### Your own conversations
 #
-# The best memory depends on what your users ask, so bring a file. It can be JSON or JSON Lines in OpenAI's format, up to 2 MB, 3,000 messages and 50 people, and it never leaves your machine. Each conversation is one session, and `"user"` says whose it is.
+# The best memory depends on what your users ask, so bring a file. It can be JSON or JSON Lines in OpenAI's format, up to 2 MB, 3,000 messages and 50 people, and it never leaves your machine. Each conversation is one session, and `"user"` says whose it is. Lesson 16 shows the other formats that it reads, such as ChatGPT's export and CSV.
 #
 # ```json
 # {"user": "ana", "messages": [{"role": "user", "content": "My locker is K-17."}, {"role": "assistant", "content": "Noted."}]}
