@@ -76,7 +76,7 @@ def drive(answer: Any, a: list[float], b: list[float], dtype: str = "float64") -
     if not isinstance(result, Real):
         raise WrongResult(_(t"`cosine_similarity` returned {value}, not one number."))
     if not math.isfinite(result):
-        likely = _(OUT_OF_RANGE if any(a) and any(b) else NO_DIRECTION)
+        likely = _(OUT_OF_RANGE) if any(a) and any(b) else _(NO_DIRECTION)
         raise WrongResult(_(t"It returned {result}.") + " " + likely)
     return {"cosine": float(result), "inputs": [array.tolist() for array in arrays]}
 
