@@ -33,6 +33,11 @@ The course runs on Python 3.14. If you have another version, these commands down
 > Then open this file with `.venv/bin/jupyter lab`. \
 On Windows, write `py` for `python3`, and `\\Scripts\\` for `/bin/`."""
 
+_AGAIN = """
+>
+> Your instructor added this lesson. If you installed that file before, get the new one, and run \
+the last command again with `--reinstall` at its end."""
+
 _FROM_A_COMMAND = """\
 It needs Python 3.14. Install it once:
 >
@@ -67,6 +72,7 @@ def source_notebook(lesson: Lesson, install: str) -> NotebookNode:
         if install
         else _FROM_THE_WHEEL.format(wheel=wheel_name(course))
     )
+    how_to_start += _AGAIN if lesson.is_added else ""
     notice = _NOTICE.format(
         course=f"{course.title} {course.version}".strip(), how_to_start=how_to_start
     )

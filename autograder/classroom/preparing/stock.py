@@ -74,7 +74,10 @@ class Publish(NbGraderPreprocessor):
 
     def _publish(self, converter: GenerateAssignment) -> None:
         names = {Path(folder).name for folder in converter.assignments}
-        with open_classroom(Path(converter.coursedir.root), to_change=True) as classroom:
+        root = Path(converter.coursedir.root).resolve()
+        if names.isdisjoint(lesson.name for lesson in course_of(root).lessons):
+            return
+        with open_classroom(root, to_change=True) as classroom:
             publications = [
                 planned(classroom, lesson, converter.config, renew=False)
                 for lesson in classroom.course.lessons

@@ -1,4 +1,4 @@
-"""Runs every command of docs/instructors.md, in order, on the files that it speaks of."""
+"""Runs every command of the instructors' guides, in order, on the files that they speak of."""
 
 import re
 import shlex
@@ -24,7 +24,8 @@ def test_the_guide_works_as_written(tmp_path, monkeypatch):
     save(solved(lms.WINDOW), Path("handed-in/mputri.ipynb"))
     Path("by-email.ipynb").write_bytes(fourth.read_bytes())
 
-    guide = (ROOT / "docs" / "instructors.md").read_text(encoding="utf-8")
+    pages = ("instructors.md", "own-course.md")
+    guide = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in pages)
     for command in "".join(re.findall(r"```sh\n(.*?)```", guide, re.DOTALL)).splitlines():
         assert command.startswith("autograder class ")
         result = lms.run(*shlex.split(command)[2:])

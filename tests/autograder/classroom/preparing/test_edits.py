@@ -1,6 +1,7 @@
 """An instructor's edits in source/ reach the handout and the grades, or are refused by name."""
 
 import json
+import shutil
 from copy import deepcopy
 
 import nbformat
@@ -11,9 +12,10 @@ from autograder.classroom.folder import Classroom
 from autograder.classroom.preparing import publishing
 from autograder.notebooks.files import read_notebook
 from autograder.notebooks.repair import repair
+from memorylab.paths import ROOT
 from support import sources
 from support.classes import hand_in
-from support.lms import WINDOW, mistaken
+from support.lms import WINDOW, Teacher, mistaken
 from support.notebooks import code_cell, position, solved
 from support.sources import ESSAY, answered, edit, editing, graded, named, nbgrader
 
@@ -315,3 +317,25 @@ def test_the_students_own_check_and_finish_know_the_points(teacher):
         assert 'points={"split_turns": 20, "twenty_turn_test": 0}' in cells[2].source
     done = nbgrader(teacher.root, "validate", Classroom.open(teacher.root).source(WINDOW))
     assert "Success" in done.stdout, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("edits", [(), sources.EVERY_EDIT])
+def test_a_course_of_the_first_release_gets_todays_lesson_with_its_edits(teacher, tmp_path, edits):
+    old = Teacher(tmp_path / "old")
+    shutil.unpack_archive(ROOT / "tests/fixtures/format_1/course.zip", old.root)
+    edit(old.root, *edits)
+    result = old("init")
+    publish(teacher, *edits)
+    upgraded, fresh = (Classroom.open(each.root).lessons[-1] for each in (old, teacher))
+    assert upgraded.exercise_ids == fresh.exercise_ids
+    assert upgraded.exercise("split_turns").points == fresh.exercise("split_turns").points
+    assert upgraded.hidden_tests == fresh.hidden_tests
+    assert (upgraded == WINDOW) == (not edits)
+    assert ("week three" in handout_text(old)) == bool(edits)
+    assert result.output.count("both changed") <= bool(edits), result.output
+    differing = [
+        ours["id"]
+        for ours, theirs in zip(upgraded.master["cells"], fresh.master["cells"], strict=True)
+        if ours["source"] != theirs["source"]
+    ]
+    assert len(differing) == result.output.count("both changed") == result.exit_code
