@@ -64,13 +64,13 @@ def _long_cases() -> list[Case]:
         ),
         Case(
             "edges",
-            _(t"For a query that has 'kettle' after {length:,} characters, in ['kettle', 'mug']:"),
-            {"query": f"{long} kettle", "documents": ["kettle", "mug"]},
+            _(t"For a query of {words} terms, all of them in the first of two documents:"),
+            {"query": " ".join(codes), "documents": [" ".join(codes), "mug"]},
         ),
         Case(
             "edges",
-            _(t"For a query of {words} terms, all of them in the first of two documents:"),
-            {"query": " ".join(codes), "documents": [" ".join(codes), "mug"]},
+            _(t"For a query that has 'kettle' after {length:,} characters, in ['kettle', 'mug']:"),
+            {"query": f"{long} kettle", "documents": ["kettle", "mug"]},
         ),
     ]
 
