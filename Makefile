@@ -18,7 +18,7 @@ test: .venv/installed-dev
 
 # Pins every version, for every platform, with no download address. ARGS=--upgrade takes the latest.
 lock: | $(BIN)/uv
-	$(BIN)/uv pip compile pyproject.toml --extra dev --extra langchain --universal \
+	$(BIN)/uv pip compile pyproject.toml --extra dev --extra langchain --extra agents --universal \
 		--python-version $$(cat .python-version) --no-header --no-annotate --quiet \
 		--output-file constraints.txt $(ARGS)
 
@@ -33,5 +33,5 @@ $(BIN)/uv:
 	@rm -f $@ && touch $@
 
 .venv/installed-dev: $(INSTALLED_FROM)
-	@$(INSTALL) dev langchain
+	@$(INSTALL) dev langchain agents
 	@rm -f $@ && touch $@

@@ -1,7 +1,7 @@
 """Installs the course into .venv, on the Python that .python-version names.
 
 Any Python 3 can run this file, because uv finds or fetches the right one.
-Contributors name the extras: python3 install.py dev langchain
+Contributors name the extras: python3 install.py dev langchain agents
 """
 
 import os

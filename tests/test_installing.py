@@ -150,7 +150,7 @@ def test_every_recipe_names_the_same_python(name):
     assert set(named) == {(ROOT / ".python-version").read_text().strip()}
 
 
-@pytest.mark.parametrize("extra", ["langchain", "local"])
+@pytest.mark.parametrize("extra", ["agents", "langchain", "local"])
 def test_the_advice_on_an_extra_installs_its_libraries_into_this_python(extra):
     project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     words = shlex.split(installing.how_to_add(extra))

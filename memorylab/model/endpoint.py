@@ -9,8 +9,10 @@ import httpx2
 from autograder.language import _
 from memorylab.model.practice import complete
 from memorylab.model.refusals import Refusal, check_request
+from memorylab.model.responses import through_chat
 from memorylab.model.setting import RealModel
 from memorylab.model.structured import check_format
+from memorylab.model.tools import with_tools
 
 _meters: list[list[int]] = []
 
@@ -26,8 +28,11 @@ def metered() -> Iterator[list[int]]:
 
 
 def respond(request: httpx2.Request, window: int, real: RealModel | None) -> httpx2.Response:
+    if request.url.path.endswith("/responses"):
+        return through_chat(request, lambda chat: respond(chat, window, real))
     if not request.url.path.endswith("/chat/completions"):
-        return Refusal(_("The course's client serves chat.completions only."), None).response(404)
+        served = _("The course's client serves responses and chat.completions only.")
+        return Refusal(served, None).response(404)
     body = json.loads(request.content)
     try:
         # A real server may add keys of its own to its replies, and take them back.
@@ -36,7 +41,7 @@ def respond(request: httpx2.Request, window: int, real: RealModel | None) -> htt
     except Refusal as refusal:
         return refusal.response()
     if real is None:
-        response = httpx2.Response(200, json=complete(body, window))
+        response = httpx2.Response(200, json=with_tools(body, complete(body, window)))
     else:
         from memorylab.model.real import relay
 

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from autograder.language import _
 from memorylab.messages import Message
+from memorylab.model.tool_definitions import ToolSettings, definition_tokens
 from memorylab.tokens import TextTooLong, count_tokens
 
 
@@ -77,7 +78,7 @@ class _ToolResult(_Strict):
     name: str | None = None
 
 
-class _Request(BaseModel):
+class _Request(ToolSettings):
     model: str
     messages: list[Annotated[_Spoken | _Reply | _ToolResult, Field(discriminator="role")]] = Field(
         min_length=1
@@ -95,7 +96,9 @@ def check_request(body: dict[str, Any], window: int, *, allow_unknown_keys: bool
     _check_shape(body, allow_unknown_keys)
     _check_tool_order(body["messages"])
     try:
-        _check_size(count_tokens(body["messages"]), output_cap(body), window)
+        _check_size(
+            count_tokens(body["messages"]) + definition_tokens(body), output_cap(body), window
+        )
     except TextTooLong as error:
         raise Refusal(str(error), code="context_length_exceeded") from None
     if body.get("stream"):
@@ -104,7 +107,7 @@ def check_request(body: dict[str, Any], window: int, *, allow_unknown_keys: bool
 
 def _check_shape(body: dict[str, Any], allow_unknown_keys: bool) -> None:
     try:
-        _Request.model_validate(body, extra="ignore" if allow_unknown_keys else None)
+        request = _Request.model_validate(body, extra="ignore" if allow_unknown_keys else None)
     except ValidationError as invalid:
         problem = invalid.errors()[0]
         field, *inside = problem["loc"]
@@ -116,6 +119,8 @@ def _check_shape(body: dict[str, Any], allow_unknown_keys: bool) -> None:
             raise Refusal(_(t"Unknown parameter: '{param}'."), param, "unknown_parameter") from None
         cause = problem["msg"]
         raise Refusal(_(t"Invalid '{param}': {cause}."), param, "invalid_value") from None
+    if mistake := request.choice_mistake():
+        raise Refusal(mistake, "tool_choice")
     for index, message in enumerate(body["messages"]):
         if message.get("content") is None and not message.get("tool_calls"):
             param = f"messages[{index}].content"

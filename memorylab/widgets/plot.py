@@ -32,6 +32,7 @@ class Plot(Drawing):
         title: str,
         label: Callable[[float], str] = plain,
         height: float = 150,
+        across: str = "",
     ) -> None:
         super().__init__(_UPPER + height + _BELOW)
         self.turns, self.top = max(turns, 1), (top or 1) * 1.14
@@ -45,7 +46,7 @@ class Plot(Drawing):
         below = _UPPER + height + 16
         for turn in sorted({1, *(int(t) for t in ticks(self.turns, 5) if t >= 1)}):
             self.text(self.x(turn), below, str(turn), colour=FAINT, anchor="middle")
-        self.text(left - 6, below, _("turn"), colour=FAINT, anchor="end")
+        self.text(left - 6, below, across or _("turn"), colour=FAINT, anchor="end")
 
     def x(self, turn: float) -> float:
         return self.box[0] + self.box[2] * (turn - 0.5) / self.turns
