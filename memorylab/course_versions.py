@@ -44,14 +44,10 @@ class NeedsAnswer(Unavailable):
 
 
 def course_version(name: str) -> Any:
-    if name not in HOMES:
+    found = getattr(import_module(HOMES[name]), name) if name in HOMES else None
+    if found is None or found.__module__ == "autograder.own_version":
         raise NeedsAnswer(name)
-    try:
-        return getattr(import_module(HOMES[name]), name)
-    except ImportError as error:
-        if not (error.name or "").startswith("memorylab"):  # a library is missing
-            raise
-        raise NeedsAnswer(name) from None
+    return found
 
 
 def in_notebook(name: str) -> Any:

@@ -2,8 +2,8 @@
 
 from IPython.display import Markdown, display
 
-from autograder.course import current_course
 from autograder.errors import BadInput
+from autograder.interactive.calling import find_exercise, without_tracebacks
 from autograder.language import _
 from autograder.mode import mode
 from autograder.reporting.html import card
@@ -17,7 +17,12 @@ def question(question_id: str, *, variant: int | None = None) -> None:
     """Show a question with your own numbers. To practise with others, give any `variant` number."""
     if mode.replaying or mode.nbgrader:
         return
-    asked = current_course().lesson_of(question_id).questions.get(question_id)
+    with without_tracebacks():
+        _show(question_id, variant)
+
+
+def _show(question_id: str, variant: int | None) -> None:
+    asked = find_exercise(question_id)[0].questions.get(question_id)
     if asked is None:
         raise BadInput(_(t"`{question_id}` is an exercise, not a question."))
     if variant is not None:

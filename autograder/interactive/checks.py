@@ -16,8 +16,9 @@ from autograder.checking.judging import FIXED_SEED, examine
 from autograder.checking.needed_source import Source
 from autograder.checking.restart import drive_with_restarts
 from autograder.checking.verdict import Verdict, verdict_on
-from autograder.course import Lesson, current_course
+from autograder.course import Lesson
 from autograder.interactive.asking import practice_variant
+from autograder.interactive.calling import find_exercise, notice_handout, without_tracebacks
 from autograder.interactive.restarting import restarts_for
 from autograder.interactive.tracking import next_step, tracked
 from autograder.language import _
@@ -50,11 +51,24 @@ def check(
         if mode.on_check and answer is None and variant is None:
             mode.on_check(exercise_id)
         return None
-    lesson = current_course().lesson_of(exercise_id)
+    caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
+    with without_tracebacks():
+        return _check(*find_exercise(exercise_id), caller, seed, answer, variant)
+    return None
+
+
+def _check(
+    lesson: Lesson,
+    exercise_id: str,
+    caller: Mapping[str, Any],
+    seed: int,
+    answer: Any,
+    variant: int | None,
+) -> float | None:
+    notice_handout(lesson, caller)
     exercise = lesson.exercise(exercise_id)
     if exercise_id in mode.points:
         exercise = replace(exercise, points=mode.points[exercise_id])
-    caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
     namespace = caller if answer is None else {exercise.name: answer}
     own_variant = mode.variant
     try:
@@ -69,9 +83,13 @@ def check(
     advice = ""
     if answer is None and variant is None and not mode.nbgrader:
         with tracked(lesson, exercise_id) as attempt:
-            attempt.status = verdict.status
+            # After a restart the answer's cell may not have run yet, which undoes no pass.
+            if exercise.name in caller:
+                attempt.status = verdict.status
         advice = next_step(lesson, exercise, verdict)
     display(verdict_card(verdict, advice))
+    if mode.nbgrader == "validate" and verdict.status == "not_attempted":
+        raise NotImplementedError(_("Not attempted."))  # Validate would call 0 partial credit
     # nbgrader gives full marks for any result but a plain number.
     return float(verdict.points) if mode.nbgrader else None
 

@@ -1,12 +1,8 @@
 """`finish`: grades the saved file afresh, exactly as it would be graded when handed in."""
 
 import inspect
-import os
-from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
-from typing import Any
 
 from IPython.display import display
 
@@ -16,58 +12,64 @@ from autograder.grading.job import GradedLesson
 from autograder.grading.learner import grade_paths
 from autograder.grading.report import Report
 from autograder.interactive import progress, tracking
+from autograder.interactive.calling import notice_handout, saved_file, without_tracebacks
 from autograder.language import _
 from autograder.manifest import QUESTIONS
 from autograder.mode import mode
 from autograder.reporting.html import card
+from autograder.reporting.wording import STATUS_MARKS, STATUS_WORDS, figure
 
 
-def finish(lesson_number: str, *, course: bool = False) -> None:
+def finish(lesson_number: str | int, *, course: bool = False) -> None:
     """Score this lesson as it is saved on disk. With `course`, score every lesson beside it too."""
     if mode.replaying or mode.nbgrader:
         return
-    lesson = current_course().lesson(lesson_number)
     caller = inspect.currentframe().f_back.f_globals  # type: ignore[union-attr]
-    try:
-        path = _saved_file(lesson, caller)
-        report = grade_paths(lesson.course, [path])
+    with without_tracebacks():
+        lesson = current_course().lesson(str(lesson_number))
+        notice_handout(lesson, caller)
+        path = saved_file(lesson, caller)
+        try:
+            report = grade_paths(lesson.course, [path])
+        except BadInput as error:
+            advice = _("Save this notebook, then run `autograder grade` on it.")
+            raise BadInput(f"{error}\n{advice}") from error
+        if mode.handout:
+            _show_handout(report)
+            return
         _show_lesson(report)
-        if course and not mode.handout:
+        if course:
             _show_course(grade_paths(lesson.course, [path.parent]))
-    except BadInput as error:
-        advice = _("Save this notebook, then run `autograder grade` on it.")
-        display(card("note.html", f"{error}\n{advice}"))
-
-
-def _saved_file(lesson: Lesson, namespace: Mapping[str, Any]) -> Path:
-    """VS Code and Jupyter each tell a kernel its notebook's name, in their own way."""
-    told = namespace.get("__vsc_ipynb_file__") or os.environ.get("JPY_SESSION_NAME", "")
-    path = tracking.FOLDER / Path(told).name
-    return path if path.is_file() else tracking.FOLDER / lesson.path.name
+        _show_what_follows(lesson)
 
 
 def _show_lesson(report: Report) -> None:
     [graded] = report.lessons
+    number, unsaved = graded.lesson.number, _compare_with_kernel(graded)
+    text, title = "\n".join([report.as_text(), *unsaved]), _(t"Lesson {number}, as saved")
+    display(card("report.html", text, report=report, title=title, advice=unsaved or report.advice))
+
+
+def _show_handout(report: Report) -> None:
+    """It gives no score and no pass: those depend on the questions, whose verdicts come later."""
+    [graded] = report.lessons
     kept = [v.out_of(mode.points.get(v.id, v.max_points)) for v in graded.verdicts]
     graded = replace(graded, verdicts=[verdict for verdict in kept if verdict.max_points])
-    number = graded.lesson.number
-    title = _(t"Lesson {number}, as saved")
-    unsaved = _compare_with_kernel(graded)
-    if mode.handout:
-        asked = [verdict for verdict in graded.verdicts if verdict.part == QUESTIONS]
-        answered = sum(verdict.status != "not_attempted" for verdict in asked)
-        report = Report([graded.without(QUESTIONS)])
-        title, total = _(t"Lesson {number}, as saved, exercises only"), len(asked)
-        advice = [
-            *unsaved,
-            *report.obstacles,
-            _(t"{answered} of {total} questions are answered. Hand in this file."),
-        ]
-    else:
-        done = report.score.passed and not graded.lost
-        advice = unsaved or report.advice + ([_what_follows(graded.lesson)] if done else [])
-    text = "\n".join([report.as_text(), *unsaved])
-    display(card("report.html", text, report=report, title=title, advice=advice))
+    asked = [verdict for verdict in graded.verdicts if verdict.part == QUESTIONS]
+    blank = ", ".join(f"`{v.id}`" for v in asked if v.status == "not_attempted")
+    coded = graded.without(QUESTIONS).verdicts
+    number, total = graded.lesson.number, len(asked)
+    points, most = figure(sum(v.points for v in coded)), figure(sum(v.max_points for v in coded))
+    lines = [
+        _(t"Lesson {number}, as saved: the exercises earn {points} of {most} points."),
+        *(f"{STATUS_MARKS[v.status]} {v.title}: {_(STATUS_WORDS[v.status])}" for v in coded),
+        *_compare_with_kernel(graded),
+        _(t"These questions have no answer yet: {blank}.")
+        if blank
+        else _(t"All {total} questions are answered. Hand in this file."),
+        _("Your score comes with your class's feedback."),
+    ]
+    display(card("note.html", "\n".join(lines)))
 
 
 def _show_course(whole: Report) -> None:
@@ -99,9 +101,16 @@ def _compare_with_kernel(graded: GradedLesson) -> list[str]:
     return [warning] if lost else []
 
 
-def _what_follows(lesson: Lesson) -> str:
-    following = lesson.course.lessons[lesson.course.lessons.index(lesson) + 1 :]
-    if not following:
-        return _("That was the last lesson.")
-    title, file = following[0].title, following[0].path.name
-    return _(t"Next: {title}, in `{file}`.")
+def _show_what_follows(lesson: Lesson) -> None:
+    lessons = lesson.course.lessons
+    following = next(iter(lessons[lessons.index(lesson) + 1 :]), None)
+    done = [
+        (each, len(each.exercise_ids) - len(progress.load(tracking.FOLDER, each).remaining(each)))
+        for each in lessons
+    ]
+    text = (
+        f"{_('Next lesson:')} {following.path.name}"
+        if following
+        else _("That was the last lesson.")
+    )
+    display(card("onward.html", text, following=following, progress=done))

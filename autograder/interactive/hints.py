@@ -2,7 +2,8 @@
 
 from IPython.display import Code, display
 
-from autograder.course import current_course
+from autograder.course import Lesson
+from autograder.interactive.calling import find_exercise, notice_handout, without_tracebacks
 from autograder.interactive.tracking import tracked
 from autograder.language import _
 from autograder.manifest import QUESTIONS
@@ -14,7 +15,12 @@ def hint(exercise_id: str) -> None:
     """Show one more hint than last time."""
     if mode.replaying or mode.nbgrader:
         return
-    lesson = current_course().lesson_of(exercise_id)
+    with without_tracebacks():
+        _hint(*find_exercise(exercise_id))
+
+
+def _hint(lesson: Lesson, exercise_id: str) -> None:
+    notice_handout(lesson, {})
     hints = [_(text) for text in lesson.exercise(exercise_id).hints]
     with tracked(lesson, exercise_id) as attempt:
         attempt.hints_seen = seen = min(attempt.hints_seen + 1, len(hints))
@@ -30,11 +36,18 @@ def solution(exercise_id: str) -> None:
     """Show the course's answer, after a pass or, when learning alone, after the last hint."""
     if mode.replaying or mode.nbgrader:
         return
-    lesson = current_course().lesson_of(exercise_id)
+    with without_tracebacks():
+        _solution(*find_exercise(exercise_id))
+
+
+def _solution(lesson: Lesson, exercise_id: str) -> None:
+    notice_handout(lesson, {})
     exercise = lesson.exercise(exercise_id)
     with tracked(lesson, exercise_id) as attempt:
         passed, out_of_hints = attempt.status == "passed", attempt.hints_seen >= len(exercise.hints)
-    if mode.handout and (not passed or exercise.part == QUESTIONS):
+    if not lesson.source.exists():
+        display(card("note.html", _("Your class's package holds no solutions.")))
+    elif mode.handout and (not passed or exercise.part == QUESTIONS):
         display(card("note.html", _("In a class, an exercise's solution opens once you pass it.")))
     elif not (passed or out_of_hints):
         call = f'hint("{exercise_id}")'

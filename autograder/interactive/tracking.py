@@ -44,6 +44,6 @@ def next_step(lesson: Lesson, exercise: Exercise, verdict: Verdict) -> str:
         _(t"Next: {title}.") if remaining else _("Next: save, and run the last cell."),
         _(t"To practise with other numbers, run `{practice}`.")
         if exercise.part == QUESTIONS
-        else _(t"Compare with ours: `{call}`."),
+        else _(t"Compare with ours: `{call}`.") * lesson.source.exists(),
     ]
     return " ".join(sentences).strip()

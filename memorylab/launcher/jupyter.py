@@ -13,6 +13,7 @@ def open_lab(folder: Path, lesson: Lesson, *, browser: bool, port: int | None) -
     os.environ.setdefault("JUPYTER_PREFER_ENV_PATH", "1")
     # Defaults, which the learner's own settings override: no news pop-up, and frequent saves.
     os.environ.setdefault("JUPYTER_CONFIG_PATH", str(DATA / "jupyter"))
+    os.environ.setdefault("PYTHONSTARTUP", str(Path(__file__).with_name("kernel_startup.py")))
     os.chdir(folder)  # or nbgrader's extension reports an error that does not concern a learner
     from jupyterlab.labapp import LabApp
 

@@ -1,5 +1,6 @@
 """The group of commands, with those that set a course up and write its pages."""
 
+import json
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -124,13 +125,17 @@ def feedback(folder: Path, lessons: str | None) -> None:
 @commands.command()
 @COURSE
 @click.option("--lessons", metavar="LIST", help="Default: those that anyone has handed in.")
-def report(folder: Path, lessons: str | None) -> None:
-    """Write one page on the class: scores, pass rates and the commonest mistakes."""
+@click.option("--json", "as_json", is_flag=True, help="Also print the similar pairs, as JSON.")
+def report(folder: Path, lessons: str | None, as_json: bool) -> None:
+    """Write one page on the class: scores, pass rates, common mistakes and similar answers."""
     from autograder.classroom.pages.overview import write_overview
 
     with opened(folder, lessons) as (term, chosen):
         covered = term.classroom.assigned(chosen or term.classroom.so_far())
-        click.echo(f"Wrote {write_overview(term, covered)}. {over(covered)}")
+        page, overview = write_overview(term, covered)
+        click.echo(f"Wrote {page}. {over(covered)}", err=as_json)
+        if as_json:
+            click.echo(json.dumps({"page": str(page)} | overview.as_data(), indent=2))
 
 
 @commands.command()

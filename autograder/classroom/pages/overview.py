@@ -3,13 +3,15 @@
 import statistics
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from typing import Any
 
 from autograder.checking.verdict import Verdict
 from autograder.classroom.folder import label
-from autograder.classroom.pages.copying import published_answers
+from autograder.classroom.pages.copies import Copies
 from autograder.classroom.pages.html import templates
+from autograder.classroom.pages.published import published_answers
 from autograder.classroom.term.grades import StudentGrade, require_work, student_grades
 from autograder.classroom.term.opening import Term
 from autograder.classroom.term.remarks import remarks_on
@@ -60,6 +62,7 @@ class Overview:
     passes: int = 0
     tallies: dict[str, Tally] = field(default_factory=dict)
     mistakes: Counter[Mistake] = field(default_factory=Counter)
+    copies: Copies = field(default_factory=Copies)
 
     def add(self, grade: StudentGrade) -> None:
         report, published, notes = grade.report, list[str](), list[str]()
@@ -68,6 +71,7 @@ class Overview:
             notes += [f"{lesson.lesson.number}: {repair}" for repair in lesson.graded.repairs]
             if lesson.counted and lesson.state in ("graded", "not_graded", "pending"):
                 result = lesson.counted.result
+                self.copies.add(grade.student, lesson)
                 published += published_answers(lesson.lesson, result.answers)
                 for verdict, automatic in zip(lesson.graded.verdicts, result.verdicts, strict=True):
                     self._count(verdict, lesson.lesson, verdict.id in published)
@@ -80,6 +84,16 @@ class Overview:
             self.passes += report.score.passed
         about = grade.student, grade.name, score, grade.status, report.late_penalty
         self.lines.append(Line(*about, published, notes))
+
+    def as_data(self) -> dict[str, Any]:
+        return {
+            "lessons": [lesson.name for lesson in self.lessons],
+            "similar": [asdict(pair) for pair in self.copies.similar],
+            "same_numbers": [
+                {"text": text, "students": students}
+                for text, students in self.copies.same_numbers.items()
+            ],
+        }
 
     def _count(self, verdict: Verdict, lesson: Lesson, is_published: bool) -> None:
         if verdict.status in ("not_graded", "pending"):
@@ -110,13 +124,15 @@ def _mistakes(verdict: Verdict) -> Iterator[Mistake]:
         )
 
 
-def write_overview(term: Term, lessons: Sequence[Lesson]) -> Path:
+def write_overview(term: Term, lessons: Sequence[Lesson]) -> tuple[Path, Overview]:
     require_work(term, lessons)
     classroom, overview = term.classroom, Overview(lessons)
     for grade in student_grades(term, lessons):
         overview.add(grade)
     page = templates.get_template("overview.html").render(
         overview=overview,
+        copies=overview.copies,
+        has_variants=classroom.settings.variants,
         classroom=classroom.root.name,
         bands=Counter(min(9, max(0, int(score // 10))) for score in overview.scores),
         median=statistics.median(overview.scores or [0]),
@@ -126,4 +142,4 @@ def write_overview(term: Term, lessons: Sequence[Lesson]) -> Path:
     )
     path = classroom.export_path(f"report-{label(lessons)}.html")
     write_whole(path, page)
-    return path
+    return path, overview

@@ -17,6 +17,7 @@ from autograder.classroom.preparing.adding import built_course, write_example
 from autograder.classroom.preparing.choices import Choices
 from autograder.classroom.preparing.publishing import planned, publish, require_unique_ids
 from autograder.classroom.preparing.wheel import added_files, package_files, wheel_bytes, wheel_name
+from autograder.classroom.preparing.withholding import without_answers
 from autograder.classroom.settings import Settings
 from autograder.classroom.term.opening import open_classroom
 from autograder.classroom.term.roster import ROSTER_FILE
@@ -84,7 +85,13 @@ def _set_up(root: Path, choices: Choices, saved: Settings | None) -> Created:
     if not classroom.settings.install or any(lesson.is_added for lesson in classroom.lessons):
         course = classroom.course
         added = added_files(course, classroom.lessons, without=course.private_paths)
-        wheel = wheel_bytes(course, package_files(course) | added)
+        files, shipped = without_answers(package_files(course) | added, course, classroom.lessons)
+        wheel = wheel_bytes(course, files)
+        if shipped:
+            notes.append(
+                "The students' package holds the solutions of these exercises, because assigned "
+                f"lessons build on them: {', '.join(shipped)}."
+            )
         (root / "release" / wheel_name(classroom.course)).write_bytes(wheel)
     classroom.save()
     return Created(classroom, notes, conflicts)

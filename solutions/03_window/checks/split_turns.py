@@ -158,5 +158,5 @@ EXERCISE = Exercise(
         "Each message either opens a new turn or joins the last one, `turns[-1]`.",
         "A new turn opens at a user message, and also when `turns` is still empty.",
     ),
-    off_limits=("memorylab.worked.window:split_turns",),
+    off_limits=("memorylab.worked.window:split_turns", "memorylab.histories.turns:split_turns"),
 )

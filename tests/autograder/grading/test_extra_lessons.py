@@ -86,7 +86,7 @@ def test_the_text_and_the_notebook_show_both_scores(tmp_path, monkeypatch):
     monkeypatch.setattr(tracking, "FOLDER", tmp_path)
     finishing.finish(EXTRA.number, course=True)
     titles = ["as saved: 100 of 100", "The whole course: 0 of 100", "More: "]
-    assert all(title in card.html for title, card in zip(titles, shown, strict=True))
+    assert all(title in card.html for title, card in zip(titles, shown[:-1], strict=True))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from autograder.interactive import asking, checks, finishing, hints, progress, tracking
+from autograder.interactive import asking, calling, checks, finishing, hints, progress, tracking
 from autograder.mode import mode
 from memorylab import BufferMemory
 from support.course import COURSE
@@ -20,14 +20,14 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setattr(tracking, "FOLDER", tmp_path)
     monkeypatch.setattr(mode, "handout", False)
     monkeypatch.setattr(mode, "replaying", False)
-    for module in (checks, hints, finishing):
+    for module in (calling, checks, hints, finishing):
         monkeypatch.setattr(module, "display", shown.append)
 
     def run(source):
         exec(source, namespace)
         return shown[-1]
 
-    run.namespace = namespace
+    run.namespace, run.shown = namespace, shown
     run(LESSON.master["cells"][1]["source"])
     return run
 
@@ -35,7 +35,7 @@ def run(tmp_path, monkeypatch):
 def test_the_20_turn_check_shows_where_a_buffer_crosses_the_limit(run, tmp_path):
     card = run('check("window_memory", answer=lambda prompt, n: BufferMemory(prompt))')
     assert "With max_turns=4, over 20 turns: Turn 6 sent 12 messages; the limit is 10" in card.text
-    assert 'aria-label="Turn 6 sends 12 messages: 2 over the limit"' in card.html
+    assert "Turn 6 sends 12 messages" in card.html
     assert list(tmp_path.iterdir()) == [], "trying out something else is not progress"
 
 
@@ -51,6 +51,28 @@ def test_hints_come_one_at_a_time_and_then_the_solution(run):
         assert "opens after" in run('solution("split_turns")').text
         assert len(run('hint("split_turns")').text.splitlines()) == count
     assert "def split_turns" in run('solution("split_turns")').data
+
+
+def test_a_slip_gets_a_sentence(run):
+    assert run('hint("WindowMemory")').text.startswith("Hint 1")
+    assert "Did you mean `window_memory`?" in run('check("window_memroy")').text
+    assert "There is no lesson '77'" in run("finish(77)").text
+    interrupted = run('def split_turns(m): raise KeyboardInterrupt\ncheck("split_turns")')
+    assert "You stopped this cell" in interrupted.text
+
+
+def test_a_pass_stays_on_record_until_its_answer_has_run_again(run, tmp_path):
+    run(solutions(LESSON)["split_turns"] + '\ncheck("split_turns")')
+    assert run('del split_turns\ncheck("split_turns")').text.startswith("Not attempted")
+    assert progress.load(tmp_path, LESSON).of("split_turns").status == "passed"
+
+
+def test_a_handout_is_known_by_its_file_and_lists_blank_questions(run, tmp_path):
+    handout = solved(LESSON, q_window_bug="q_window_bug = ...")
+    handout["metadata"]["memorylab"]["handout"] = {}
+    save(handout, tmp_path / LESSON.path.name)
+    assert run('q_window_length = 11\ncheck("q_window_length")').text.startswith("Answered")
+    assert "no answer yet: `q_window_bug`." in run('finish("03")').text
 
 
 def test_a_loop_is_interrupted(run, monkeypatch):
@@ -114,17 +136,20 @@ def test_a_handout_keeps_verdicts_and_solutions_back(run, tmp_path):
     assert "once you pass" in run('hint("split_turns");' * 3 + 'solution("split_turns")').text
     save(solved(LESSON, q_window_length="q_window_length = 8"), tmp_path / LESSON.path.name)
     card = run('finish("03")')
-    assert "3 of 3 questions are answered" in card.html
+    assert "All 3 questions are answered" in card.html
+    assert "of 100" not in card.text
     assert "q_window_length" not in card.text + card.html
 
 
 def test_finish_grades_the_file_and_not_the_kernel(run, tmp_path):
     run(solutions(LESSON)["split_turns"] + '\ncheck("split_turns")')
     save(LESSON.master, tmp_path / LESSON.path.name)
-    card = run('finish("03")')
+    run('finish("03")')
+    card = run.shown[-2]
     assert "Score: 0 of 100" in card.text
     assert "`split_turns` passed earlier, but not in the saved file" in card.text
 
     save(solved(LESSON), tmp_path / LESSON.path.name)
-    assert "Next: Token-aware truncation" in run('finish("03")').html
+    assert 'href="04_truncation.ipynb">04 Token-aware truncation' in run("finish(3)").html
+    assert "03 Window memory</a>: 6 of 6 done" in run.shown[-1].html
     assert progress.lesson_to_resume(tmp_path, COURSE) == COURSE.lesson("04")

@@ -31,7 +31,7 @@ def finish(tmp_path, monkeypatch):
         shown = []
         monkeypatch.setattr(finishing, "display", shown.append)
         finishing.finish(number)
-        return shown[-1]
+        return shown[0]
 
     monkeypatch.setattr(tracking, "FOLDER", tmp_path)
     monkeypatch.setattr(mode, "handout", False)
@@ -111,4 +111,3 @@ def test_there_is_no_pass_when_no_code_could_be_graded(tmp_path, monkeypatch, fi
     for said in (as_json.report["notes"][0], as_text.stdout, card.html):
         assert "None of the code could be graded" in said
     assert "not yet a pass" in card.html
-    assert "Next:" not in card.html

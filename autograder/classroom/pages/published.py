@@ -22,6 +22,14 @@ def published_answers(lesson: Lesson, answers: Mapping[str, str]) -> list[str]:
 
 
 @cache
+def given_code(lesson: Lesson) -> dict[str, list[str]]:
+    """The stub and the solution of each answer that is code."""
+    cells = [*lesson.master["cells"], *solved_notebook(lesson.unedited).cells]
+    ids = {found for cell in cells if (found := answer_id(cell)) and cell["cell_type"] == "code"}
+    return {e: [c["source"] for c in cells if answer_id(c) == e] for e in ids - {*lesson.questions}}
+
+
+@cache
 def _solutions(lesson: Lesson) -> dict[str | None, str]:
     cells = solved_notebook(lesson.unedited).cells
     return {answer_id(cell): _shape(cell.source) for cell in cells if answer_id(cell)}
