@@ -375,7 +375,7 @@ with_the_sdk(chat, AgentSession)
 # %% [markdown] question="q_agent_request" id="c0d8b7214b"
 # The session stores every result whole. Clearing belongs to the request, not to the store. In the SDK, the place for your `clear_results` is `RunConfig(call_model_input_filter=...)`, which runs before every step. The SDK reads the session only at the start of a run, so clearing there would not have saved Maya's long turn.
 #
-# > **In production.** MemGPT, now Letta, introduced blocks that the model edits, and search as a tool. The SDK has ready sessions, such as `SQLiteSession`. The Responses API can also keep the history on OpenAI's servers, with `previous_response_id`, and shorten it there, which it calls *compaction*. You then upload less, but the earlier items still count as input tokens.
+# > **In production.** MemGPT, now Letta, introduced blocks that the model edits, and search as a tool. The SDK has ready sessions, such as `SQLiteSession`. The Responses API can also keep the history on OpenAI's servers, with `previous_response_id`. You then upload less, but the earlier items still count as input tokens. It can also shorten a long history for you, which it calls *compaction*.
 #
 # ## Questions
 #
