@@ -162,7 +162,7 @@ def test_the_advice_on_an_extra_installs_its_libraries_into_this_python(extra):
 
 def test_the_doctor_gives_one_command_for_missing_and_outdated_libraries(monkeypatch):
     needed = ["click>=999", "numpy>=1", "no-such-library>=1"]
-    monkeypatch.setattr(doctor, "requirements", lambda: map(Requirement, needed))
+    monkeypatch.setattr(doctor, "requirements", lambda package: map(Requirement, needed))
     problem = doctor.examine()[0].problem
     assert "no-such-library is not installed" in problem
     assert problem.endswith('-m pip install "click>=999" "no-such-library>=1"')

@@ -29,10 +29,6 @@ def trials():
         yield from ((exercise_id, "WRONG", name) for name in known(exercise_id).wrong)
 
 
-def is_converted(exercise_id):
-    return bool(known(exercise_id).clauses)
-
-
 @pytest.mark.parametrize(("exercise_id", "kind", "name"), list(trials()))
 def test_known_answer(exercise_id, kind, name, launcher_for):
     exercise, lesson = exercise_called(exercise_id), COURSE.lesson_of(exercise_id)
@@ -54,8 +50,7 @@ def test_known_answer(exercise_id, kind, name, launcher_for):
         assert cause in feedback
         broken = {unmarked(rule.name) for rule in verdict.rules if not rule.held}
         assert {rule for rule, mistake in answers.clauses.values() if mistake == name} <= broken
-        if is_converted(exercise_id):
-            assert untranslated(verdict.feedback) == [], verdict.feedback
+        assert untranslated(verdict.feedback) == [], verdict.feedback
     else:
         answer = known(exercise_id).right[name] if name else solutions(lesson)[exercise_id]
         for seeds in SEEDS:
@@ -75,10 +70,7 @@ def test_exercise_is_complete(exercise_id):
     assert cases == exercise.cases(Random(7)), "a regrade must see the same cases"
     assert cases != exercise.cases(Random(8)), "a hard-coded answer must fail on another seed"
     assert {kind for rule in exercise.rules for kind in rule.on} <= {case.kind for case in cases}
-    if is_converted(exercise_id):
-        assert declared_shape(exercise) not in (Any, dict[str, Any]), (
-            "annotate what `drive` returns"
-        )
+    assert declared_shape(exercise) not in (Any, dict[str, Any]), "annotate what `drive` returns"
 
 
 def contract(exercise_id):
@@ -89,7 +81,7 @@ def contract(exercise_id):
     return re.split(r"^#{2,} ", text, flags=re.MULTILINE)[-1]
 
 
-@pytest.mark.parametrize("exercise_id", list(filter(is_converted, IDS)))
+@pytest.mark.parametrize("exercise_id", IDS)
 def test_each_clause_has_a_rule_and_a_wrong_answer(exercise_id):
     text, answers = contract(exercise_id), known(exercise_id)
     bullets = re.findall(r"^ *(?:-|\d+\.) (.*)", text, flags=re.MULTILINE)

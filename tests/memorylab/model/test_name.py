@@ -8,7 +8,8 @@ from openai.types.shared import chat_model
 
 from memorylab import MODEL, PRICES
 from memorylab.default_model import EARLIER_MODELS
-from memorylab.paths import LESSONS, ROOT
+from memorylab.paths import ROOT
+from support.course import COURSE
 
 
 def test_the_sdk_offers_the_model_and_announces_no_end():
@@ -31,7 +32,7 @@ def test_the_lessons_price_has_a_source_and_the_fee_that_lesson_04_describes():
 
 
 def test_lessons_and_docs_name_no_other_model():
-    pages = [*LESSONS.glob("*.ipynb"), *(ROOT / "docs").glob("*.md"), ROOT / "README.md"]
+    pages = [*COURSE.notebooks.glob("*.ipynb"), *(ROOT / "docs").glob("*.md"), ROOT / "README.md"]
     for page in pages:
         text = page.read_text(encoding="utf-8")
         named = set(re.findall(r"\bgpt-\d[\w.-]*\w|\bgpt-\d", text))
