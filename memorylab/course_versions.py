@@ -29,6 +29,7 @@ _MODULES = {
     "worked.privacy": ["redact", "redact_message", "forget_user"],
     "worked.capstone_steps": ["share_budget", "lend_to_neighbours"],
     "worked.support_bot": ["SupportBot"],
+    "worked.facts": ["extract_facts", "reconcile_facts", "facts_during", "resolve_day"],
     "worked.agents": ["clear_results", "edit_notes", "search_tool", "AgentSession"],
     "worked.measuring": ["recall_interval", "paired_gain", "tune"],
     "layers.memory": ["ThreeLayerMemory"],

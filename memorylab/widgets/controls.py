@@ -1,6 +1,7 @@
 """Turns a drawing function into a live widget."""
 
 from collections.abc import Callable
+from datetime import date, timedelta
 from typing import Any
 from weakref import WeakSet
 
@@ -28,6 +29,12 @@ def slider(label: str, value: int, low: int, high: int, step: int = 1) -> ipywid
 
 def fraction_slider(label: str, high: float, step: float) -> ipywidgets.FloatSlider:
     return ipywidgets.FloatSlider(0, min=0, max=high, step=step, **_sized(label, "340px"))
+
+
+def date_slider(label: str, value: date, first: date, last: date) -> ipywidgets.SelectionSlider:
+    days = [first + timedelta(days) for days in range((last - first).days + 1)]
+    options = [(day.isoformat(), day) for day in days]
+    return ipywidgets.SelectionSlider(options=options, value=value, **_sized(label, "420px"))
 
 
 def choice(label: str, options: list[Any]) -> ipywidgets.Dropdown:

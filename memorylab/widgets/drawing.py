@@ -28,11 +28,13 @@ class Drawing:
         anchor: str = "start",
         bold: bool = False,
         mono: bool = False,
+        data: bool = False,  # someone's own words, which are not translated
     ) -> None:
         style = f"fill:{colour};font-size:{max(size, TEXT_SIZE):g}px" + ";font-weight:600" * bold
         style += ";font-family:monospace;white-space:pre" * mono
         place = f'x="{x / self.width:.2%}" y="{y:.1f}"'
         place += "" if anchor == "start" else f' text-anchor="{anchor}"'
+        place += ' translate="no"' * data
         self._marks.append(f'<text {place} style="{style}">{as_text(text)}</text>')
 
     def dot(self, x: float, y: float, *, colour: str = INK, radius: float = 4) -> None:
