@@ -96,7 +96,7 @@ CLEARED = "[Cleared. Call the tool again if you need this.]"
 # %% [markdown] id="3e2dc0780b"
 # ### Exercise: clear old tool results
 #
-# *About 8 lines, 8 minutes.* A result is an item whose `type` is `"function_call_output"`. Its `output` is a text or a list of parts. Return a new list, of any length.
+# *About 8 lines, 8 minutes.* A result is an item whose `type` is `"function_call_output"`. Its `output` is a text or a list of parts. The list can have any length. Return a new list.
 #
 # - Keep the newest `keep` results as they are. In every older result, however short, set `output` to `CLEARED`. `keep` may be 0, or more than the number of results.
 # - Never clear a result that the model has not read yet. Those are the results at the very end of the list, with no other kind of item after them. There can be several, because a model can make several calls at once. They count among the newest `keep`.

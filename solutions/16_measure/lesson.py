@@ -29,7 +29,7 @@ lucky_winner(measure_signals(histories, room=60))
 # %% [markdown] id="ae7e3112f9"
 # The winner looks much better on the questions that chose it. It won partly by luck, and that luck does not repeat on new questions. This is called **overfitting**.
 #
-# Lower **Rankings tried** to 1, and the gap closes, because nothing was chosen. Put it back, then raise **Questions to tune on**. The gap gets smaller, but it stays.
+# Lower **Rankings tried** to 1, and on average there is no gap, because nothing was chosen. Put it back, then raise **Questions to tune on**. The gap gets smaller, but it stays.
 
 # %% [markdown] id="1665ee41bc"
 # ## Your own conversations
@@ -148,7 +148,7 @@ from memorylab.widgets.workbench import interval_width
 interval_width(recall_interval)
 
 # %% [markdown] id="f8013ea927"
-# With 20 questions, a recall of 80% could really be 60% or 90%. Compare the rows: four times as many questions make the interval about half as wide. Move **Recall** to 100%. How many questions do you need before you can promise 95%?
+# With 20 questions, a recall of 80% could really be 60% or 90%. Compare the rows: four times as many questions make the interval about half as wide. Move **Recall** to 100%. How many questions do you need before the low end of the interval is above 95%?
 
 # %% [markdown] id="c9e7dfefb7"
 # ## Is one ranking better than another?

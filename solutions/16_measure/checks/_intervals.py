@@ -7,7 +7,8 @@ from autograder.checking.driving import WrongResult, brief, snapshot
 from autograder.checking.exercise import Finding
 from autograder.language import _
 
-_TOLERANCE = 2e-5  # allows 1.959964 for 1.96, and 32-bit floats
+_TOLERANCE = 2e-5  # for the two ends, which allows 1.959964 for 1.96
+_MEAN_TOLERANCE = 2e-7  # allows 32-bit floats
 _SHOWN_WHOLE = 12
 
 
@@ -44,7 +45,7 @@ def difference(seen: Seen, expected: dict[str, float], advice: str, first: int =
     """Compares the named numbers with those of the result, from its place `first`."""
     numbers = (seen["numbers"] or [])[first:] + [math.nan] * 3
     for (name, due), got in zip(expected.items(), numbers, strict=False):
-        if not abs(got - due) <= _TOLERANCE:
-            fault = _(t"`{name}` is {got:.6f}; expected {due:.6f}.")
+        if not abs(got - due) <= (_TOLERANCE if name in ("low", "high") else _MEAN_TOLERANCE):
+            fault = _(t"`{name}` is {got:.8f}; expected {due:.8f}.")
             return f"{fault} {advice}"
     return None

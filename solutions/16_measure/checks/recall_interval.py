@@ -20,6 +20,7 @@ def cases(rng: Random) -> list[Case]:
     return [
         case("whole", hits(rng.randint(5, 7), rng.randint(3, 4))),
         case("whole", hits(rng.randint(5, 9), rng.randint(30, 40))),
+        case("whole", [1, 0, 0]),
         case("parts", [0.5, 1, 0, 0.25, 1 / 3, *rng.choices([0.75, 1.0], k=rng.randint(2, 6))]),
         case("parts", [0.5] * rng.randint(3, 9)),
         case("ends", [1] * rng.randint(3, 9)),

@@ -20,6 +20,15 @@ WRONG = {
     "no imaginary questions": (edit(" + 4", "", " + 2", ""), "Add 2 to the sum"),
     "the real count in the margin": (edit("p) / n)", "p) / len(scores))"), "in the margin too"),
     "two for 1.96": (edit("1.96", "2"), "Use 1.96"),
+    "rounds the mean to six places": (
+        lambda solution: (
+            f"""{solution}
+exact = recall_interval
+def recall_interval(scores):
+    return round(exact(scores)[0], 6), *exact(scores)[1:]"""
+        ),
+        "Do not round it",
+    ),
     "rounds": (edit("p - margin", "round(p - margin, 3)"), "do not round"),
     "counts only whole hits": (edit("sum(scores)", "scores.count(1)"), "half of a hit"),
     "below 0": (edit("max(0.0, p - margin)", "p - margin"), "limit each end"),
