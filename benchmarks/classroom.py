@@ -5,22 +5,26 @@
 
 Every student's notebooks are different: answers are drawn from the course's solutions and from
 the known right and wrong answers of each lesson, and each has a helper cell of its own.
-Both graders are timed as whole commands, start-up included.
+Both graders are timed as whole commands, start-up included. Processor time is read for the
+whole machine, so run nothing else meanwhile.
 """
 
 import argparse
 import json
+import multiprocessing
 import os
 import shutil
 import sys
 import tempfile
 import time
+from concurrent.futures import ProcessPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
 
 import psutil
+from floor import floor_seconds
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
@@ -41,6 +45,7 @@ SAMPLE_SECONDS = 5  # reading memory slows the processes that are read
 @dataclass(frozen=True)
 class Run:
     seconds: float
+    cpu_seconds: float
     peak_mb: float  # of the command and all that it started, shared pages counted once
     output: str
 
@@ -81,7 +86,7 @@ def make_class(folder: Path, lessons: str | None, size: int) -> tuple[Classroom,
 
 def timed(course: Classroom, *arguments: str) -> Run:
     with tempfile.TemporaryFile("w+") as output, tempfile.TemporaryFile("w+") as errors:
-        started, peak = time.perf_counter(), 0
+        started, busy, peak = time.perf_counter(), busy_seconds(), 0
         command = psutil.Popen(
             [sys.executable, "-m", *arguments],
             cwd=course.root,
@@ -98,7 +103,13 @@ def timed(course: Classroom, *arguments: str) -> Run:
             errors.seek(0)
             sys.exit(f"{errors.read()}{' '.join(arguments)} failed.")
         output.seek(0)
-        return Run(seconds, peak / 2**20, output.read())
+        return Run(seconds, busy_seconds() - busy, peak / 2**20, output.read())
+
+
+def busy_seconds() -> float:
+    """Nobody waits for a worker, so no parent's count includes its time."""
+    times = psutil.cpu_times()
+    return float(times.user + times.nice + times.system)
 
 
 def memory_of(command: psutil.Process) -> int:
@@ -117,6 +128,18 @@ def grade(course: Classroom, size: int) -> Run:
         f"peak {run.peak_mb:,.0f} MB; scores from {min(scores):g} to {max(scores):g}"
     )
     return run
+
+
+def print_floor(course: Classroom, students: list[str], run: Run) -> None:
+    answers = {lesson: choices(lesson) for lesson in course.lessons}
+    notebooks = [(each, attempt(each, answers[each], who)) for who in students for each in answers]
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        floor = pool.submit(floor_seconds, notebooks).result() / len(students)
+    total = run.cpu_seconds / len(students)
+    print(
+        f"Processor time a student: {total:.2f} s, of which {floor:.2f} s is in the answers and "
+        f"their servers. Our overhead is {1 - floor / total:.0%}"
+    )
 
 
 def points(course: Classroom, students: list[str]) -> dict[tuple[str, str], float | None]:
@@ -138,7 +161,8 @@ def beside_stock(course: Classroom, students: list[str], sample: list[str]) -> N
     stock = Classroom.open(shutil.copytree(course.root, course.root.with_name("stock")))
     for student in students[len(sample) :]:
         shutil.rmtree(stock.root / "submitted" / student)
-    ours = grade(course, len(students)).seconds / len(students)
+    first = grade(course, len(students))
+    ours = first.seconds / len(students)
     again = timed(course, "autograder", "class", "grade", ".", "--json")
     print(f"class grade again, with nothing to do: {again.seconds:.1f} s")
     run = timed(stock, "nbgrader", "autograde", "*", "--log-level=ERROR")
@@ -155,6 +179,7 @@ def beside_stock(course: Classroom, students: list[str], sample: list[str]) -> N
             f"  {' '.join(key)}: {other.get(key)} in stock; here {mine[key]}, "
             f"and {on_the_fixed_seed(course, *key)} without the hidden seed"
         )
+    print_floor(course, students, first)
 
 
 def main() -> None:

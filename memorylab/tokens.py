@@ -60,14 +60,21 @@ def text_tokens(text: str, model: str = MODEL) -> int:
     """The number of tokens in a bare text."""
     if len(text) <= _SHORT_TEXT:
         return _short_tokens(text, model)
+    if len(text) <= _LONGEST_CHUNK:
+        return _chunk_tokens(text, model)
     return sum(_chunk_tokens(chunk, model) for chunk in _chunks(text))
+
+
+@lru_cache(maxsize=32_768)
+def _short_message_tokens(role: str, content: str, model: str) -> int:
+    return MESSAGE_FRAME + text_tokens(role, model) + text_tokens(content, model)
 
 
 def message_tokens(message: Message, model: str = MODEL) -> int:
     """What one message adds to a request."""
+    if is_plain(message) and len(message["content"]) <= _SHORT_TEXT:
+        return _short_message_tokens(message["role"], message["content"], model)
     total = MESSAGE_FRAME + text_tokens(message["role"], model)
-    if is_plain(message):
-        return total + text_tokens(message["content"], model)
     for text in text_parts(message):
         total += text_tokens(text, model)
     if message.get("name"):

@@ -13,11 +13,12 @@ import psutil
 
 from autograder.checking.verdict import Status
 from autograder.language import _
+from autograder.running.processes import descendants
 from autograder.running.waiting import WaitingClock
 
 MAX_REPLY_BYTES = 32_000_000
 _POLL_SECONDS = 0.05
-_POLLS_BETWEEN_CENSUSES = 5  # finding descendants means reading every process on the machine
+_POLLS_BETWEEN_CENSUSES = 5  # of its processes and their time. Memory is read at every poll
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ class Child:
             while (line := self._poll()) is None:
                 self._polls += 1
                 if self._polls % _POLLS_BETWEEN_CENSUSES == 0:
-                    self._descendants = self._process.children(recursive=True)
-                self._measure(started)
+                    self._descendants = descendants(self._process)
+                    self._measure(started)
                 self._enforce(limits, self._clock.seconds - started, self._cpu - cpu_before)
             return _decode(line)
         except psutil.NoSuchProcess:
@@ -105,7 +106,7 @@ class Child:
         self._cpu, self._unmeasured = self._total(_cpu_seconds), 0
 
     def _enforce(self, limits: Limits, elapsed: float, cpu: float) -> None:
-        if self._total(_is_alive) > limits.processes:
+        if len(self._descendants) >= limits.processes and self._total(_is_alive) > limits.processes:
             limit: float = limits.processes
             raise Stopped("error", _(t"The code started more than {limit} processes."))
         if all(self._total(size) > limits.memory_mb * 2**20 for size in (_resident, _own_share)):
@@ -129,8 +130,8 @@ class Child:
     def kill(self, hunt: bool = True) -> None:
         """hunt: also search the machine for the processes that it started."""
         with suppress(psutil.NoSuchProcess):
-            descendants = self._process.children(recursive=True) if hunt else []
-            for process in [self._process, *descendants]:
+            started = self._process.children(recursive=True) if hunt else []
+            for process in [self._process, *started]:
                 with suppress(psutil.Error):
                     process.kill()
         self._outbox.put(None)

@@ -17,8 +17,10 @@ from autograder.running import worker
 
 def serve_forks(fork: Callable[[], int] = os.fork) -> None:
     control = socket.socket(fileno=sys.stdin.fileno())
+    gc.disable()  # imports leave little to collect
     worker.warm_up(**json.loads(sys.argv[1]))
     gc.freeze()  # or a worker's first collection copies every page
+    gc.enable()
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # the kernel reaps the workers
     while channels := socket.recv_fds(control, 1, 1)[1]:
         if fork() == 0:

@@ -25,7 +25,7 @@ def run(command: list[str], plan: dict[str, Any], released: threading.Event) -> 
         command, cwd=plan["folder"], stdin=subprocess.DEVNULL, **plan["account"]
     )
     while process.poll() is None:
-        if released.wait(0.02):
+        if released.wait(0.1):
             process.send_signal(getattr(signal, plan["stop_signal"], signal.SIGTERM))
             try:
                 process.wait(GRACE_SECONDS)

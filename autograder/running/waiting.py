@@ -2,10 +2,12 @@
 
 import threading
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
+
+from autograder.running.processes import descendants, thread_files
 
 _LOOKS_BEFORE_AN_ALARM = 20
 
@@ -26,12 +28,11 @@ class WaitingClock:
 
 def _seconds_queued(processes: Iterable[psutil.Process]) -> dict[Path, float]:
     """How long each thread has been ready to run, with no core free. Only Linux tells."""
-    queued = {}
-    for process in processes:
-        with suppress(OSError):
-            for thread in Path(f"/proc/{process.pid}/task").iterdir():
-                queued[thread] = int((thread / "schedstat").read_bytes().split()[1]) / 1e9
-    return queued
+    return {
+        thread: int(numbers.split()[1]) / 1e9
+        for process in processes
+        for thread, numbers in thread_files(process, "schedstat").items()
+    }
 
 
 @contextmanager
@@ -45,7 +46,7 @@ def alarm_after(seconds: float, ring: Callable[[], object]) -> Iterator[None]:
             if clock.seconds >= seconds:
                 ring()
                 return
-            clock.advance(interval, [process, *process.children(recursive=True)])
+            clock.advance(interval, [process, *descendants(process)])
 
     threading.Thread(target=watch, daemon=True).start()
     try:

@@ -11,7 +11,9 @@ import sys
 import tempfile
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
+from inspect import CO_COROUTINE
 from pathlib import Path
 from queue import SimpleQueue
 from types import CodeType
@@ -27,15 +29,18 @@ from autograder.checking.questions import read_answer
 from autograder.checking.restart import drive_with_restarts
 from autograder.course import COURSE_SETTING, Lesson, open_course, use_language
 from autograder.mode import mode
+from autograder.notebooks.statements import parse
 from autograder.running.restarting import AfterRestart, ask_for_restart
 from autograder.running.shell import on_check, switch_off_set_up
 from autograder.running.surroundings import Files, write_files
 
 _lesson: Lesson  # the one that this process grades, from `begin` on
+_compiled: dict[str, CodeType | None] = {}
 
 
 class _Shell(InteractiveShell):
     is_python = False  # whether the grader has already turned this source's magics into Python
+    compiled: CodeType | None = None  # the first code that it has run since this was cleared
 
     def transform_cell(self, raw_cell: str) -> str:
         """IPython is slow to find that there are no magics."""
@@ -49,6 +54,7 @@ class _Shell(InteractiveShell):
         return may_be and super().should_run_async(raw_cell, **options)
 
     async def run_code(self, code_obj: CodeType, *args: Any, **kwargs: Any) -> Any:
+        self.compiled = self.compiled or code_obj
         with cell_history.running(code_obj):
             return await super().run_code(code_obj, *args, **kwargs)
 
@@ -112,6 +118,19 @@ def run_test(python: str, token: str) -> dict[str, object]:
         return run_trial(_Shell.instance().user_ns, python, token)
 
 
+def run_again(statement: str) -> None:
+    """Each restart runs the same statements, and IPython takes longer than most of them."""
+    shell = _Shell.instance()
+    if (code := _compiled.get(statement)) and not code.co_flags & CO_COROUTINE:
+        cell_history.record(statement)
+        with _lesson.course.hooks.stand_ins(), suppress(BaseException):
+            exec(code, shell.user_ns)
+    else:
+        shell.compiled = None
+        run_cell(statement)
+        _compiled[statement] = shell.compiled if len(parse(statement) or ()) == 1 else None
+
+
 def drive(
     ask: Callable[[object], Any], exercise_id: str, givens: list[dict[str, Any]], copies_files: bool
 ) -> list[dict[str, Any]]:
@@ -168,7 +187,7 @@ def serve(requests: IO[bytes], replies: IO[bytes]) -> None:
             obey()
 
     begin(**decode(requests.readline().decode())[1])
-    after_restart = AfterRestart(_lesson, _Shell.instance().user_ns, run_cell)
+    after_restart = AfterRestart(_lesson, _Shell.instance().user_ns, run_again)
     actions: dict[str, Any] = {
         "run_cell": run_cell,
         "run_test": run_test,

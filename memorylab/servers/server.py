@@ -14,6 +14,7 @@ import psutil
 
 from autograder.language import _
 from autograder.running.folders import SupervisedFolder, server_account, socket_folder
+from autograder.running.processes import descendants
 from memorylab.errors import Unavailable
 from memorylab.servers.programs import TITLES
 
@@ -93,7 +94,7 @@ class Server(ABC):
 
     def processes(self) -> list[psutil.Process]:
         with suppress(psutil.NoSuchProcess):
-            return psutil.Process(self.folder.supervisor.pid).children(recursive=True)
+            return descendants(psutil.Process(self.folder.supervisor.pid))
         return []
 
     def memory_bytes(self) -> int:

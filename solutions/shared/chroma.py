@@ -47,7 +47,7 @@ def batching_writes(collection: Any) -> Iterator[None]:
 
 
 class _Batch:
-    """Stands before the server. From the first call that could tell, it holds nothing back."""
+    """Stands before the server, and holds writes back for as long as no call could tell."""
 
     def __init__(self, server: Any, ids: list[str]) -> None:
         self._server, self._ids = server, set(ids)
@@ -62,6 +62,11 @@ class _Batch:
     def _count(self, **call: Any) -> Any:
         return self._server._count(**call) if self._is_finished else len(self._ids)
 
+    def _get(self, **call: Any) -> Any:
+        if not call["ids"] or self._is_waiting(call["ids"]):
+            self._write()
+        return self._server._get(**call)
+
     def _add(self, **call: Any) -> Any:
         if not self._ids.isdisjoint(call["ids"]):
             self.finish()
@@ -75,13 +80,16 @@ class _Batch:
             self.finish()
         if self._is_finished:
             return False
-        if not set(call["ids"]).isdisjoint(self._waiting["ids"]):
+        if self._is_waiting(call["ids"]):
             self._write()
         self._ids.update(call["ids"])
         for column in _COLUMNS:
             self._waiting[column] += deepcopy(call[column])
         self._target = call
         return True
+
+    def _is_waiting(self, ids: list[str]) -> bool:
+        return not set(ids).isdisjoint(self._waiting["ids"])
 
     def finish(self) -> None:
         self._is_finished = True

@@ -124,7 +124,7 @@ def long_history(rng: Random) -> Case:
     story.say(f"Hello.\u2028My gate entry code is {gate}.")
     invoice = story.note("invoice", gate)
     for number in range(_TURNS):
-        story.do("add", turn=[user(f"Scan {number} done.")], optional=True)
+        story.add([user(f"Scan {number} done.")])
     story.say(f"My office locker label is {locker}.")
     story.offer()
     why = _("It is in the third newest turn. Does the search stop at a fixed number of turns?")

@@ -1,7 +1,6 @@
 """Takes a three-layer memory through a story, and records the request for each question."""
 
 import shutil
-import time
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -12,10 +11,6 @@ from solutions.shared.memories import STRAY
 from solutions.shared.requests import as_request
 
 from ._story import Note, Step
-
-# The contract asks for no speed. Past this much processor time in one run, the turns that only
-# make a history long are left out, so that a slow but right design does not run out of time.
-_SECONDS_FOR_OPTIONAL_STEPS = 3
 
 
 class Seen(TypedDict):
@@ -56,7 +51,6 @@ def run(
     """The steps between two restarts. `padding` makes each summary longer."""
     seen = Seen(requests=[], mixed=[])
     memories: dict[str, Any] = {}
-    deadline = time.process_time() + _SECONDS_FOR_OPTIONAL_STEPS
     shared = {"documents": documents[:]} if documents else {}  # one list for all, as in a bot
 
     def summarize(summary: str, messages: list[Message]) -> str:
@@ -86,8 +80,6 @@ def run(
     with scratch_folder() as root:
         folder = Path(shutil.copytree(saved, root / "memories"))
         for number, step in enumerate(steps):
-            if step.get("optional") and time.process_time() > deadline:
-                continue
             if step["do"] == "empty the folder":
                 (folder := root / f"empty-{number}").mkdir()
                 memories.clear()

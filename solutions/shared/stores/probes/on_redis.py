@@ -1,5 +1,6 @@
 """Watching Redis, by wrapping the connections of redis-py."""
 
+from functools import lru_cache
 from typing import Any
 from unittest import mock
 
@@ -16,13 +17,19 @@ _parse = redis.Redis.parse_response
 _execute_pipeline = Pipeline.execute
 
 
+@lru_cache(maxsize=1)
+def _own_client(url: str) -> redis.Redis:
+    """A new connection costs more than many cases, so a check's cases share ours."""
+    return redis.Redis.from_url(url)
+
+
 class RedisProbe(Probe):
     def __init__(self, url: str) -> None:
         super().__init__()
         self.address = url
 
     def watch(self) -> None:
-        self.client: Any = self.undo.enter_context(redis.Redis.from_url(self.address))
+        self.client: Any = _own_client(self.address)
         self.wipe()  # which also opens our one connection before we start counting them
         ours = self.client.connection_pool.get_connection()
         self.client.connection_pool.release(ours)
