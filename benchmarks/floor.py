@@ -10,7 +10,7 @@ import tempfile
 import time
 import traceback
 from collections.abc import Sequence
-from contextlib import suppress
+from contextlib import chdir, suppress
 from functools import partial
 
 import psutil
@@ -56,7 +56,8 @@ def floor_seconds(notebooks: Sequence[tuple[Lesson, Notebook]]) -> float:
 def replay(lesson: Lesson, notebook: Notebook, hidden_seed: int) -> None:
     shell, hooks = get_ipython(), lesson.course.hooks
     assert shell
-    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:  # in memory, as in the sandbox
+    # In memory, as in the sandbox.
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as folder, chdir(folder):
         worker.begin(str(lesson.course.root), [], lesson.name, "en", folder, lesson.files, None)
         for step in steps(notebook["cells"]):
             if isinstance(step, Run):
