@@ -208,7 +208,7 @@ check("with_summary")
 # - When `add` takes it past that limit, the turn that drops out goes to `summarize`, as a list of messages, with the summary so far (at first, `""`). The result replaces the summary. `summarize` is called at no other time.
 # - `context(question)` returns the request that `with_summary` builds.
 #
-# For now, trust `summarize` to succeed. The course's `with_summary` is in `summary_parts` too.
+# For now, trust `summarize` to succeed: the check's summariser never raises, and never returns an empty text. The course's `with_summary` is in `summary_parts` too.
 
 
 # %% answer="summary_memory" export="summary"

@@ -185,7 +185,7 @@ State = dict[str, Any]
 #
 # - Call `change` with the user's saved state, or with `{}` if they have no row. Save what it returns, commit, and return that.
 # - The first save is version 1, and each later one adds 1, even if nothing changed. The id and the state can hold any text that UTF-8 can encode.
-# - Other workers may save at any moment, any number of times running. Lose no update, and never give up: you may call `change` again.
+# - Other workers may save at any moment, any number of times running. Lose no update, and never give up: you may call `change` again. A loop is best, but recursion is accepted too: Python's recursion limit is not checked.
 # - If `change` raises, as validation would, let the error through, with nothing saved and no transaction open.
 
 

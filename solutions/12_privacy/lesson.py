@@ -126,7 +126,7 @@ for match in phonenumbers.PhoneNumberMatcher(text, "ID"):
 #
 # Everything else stays exactly as it was, including order numbers, prices, dates and other long numbers. A text may hold several secrets of one kind, and one may be a longer form of another, so replace each at its own position.
 #
-# The check never puts another group of digits beside a long number, so `LONG_NUMBER.sub` passes it. `replace_long_numbers` takes the same arguments, and is the one to use for real customers.
+# In the check, the groups of a long number are joined by one space or one dash. Other separators, such as dots, are not checked. The check never puts another group of digits beside a long number, so `LONG_NUMBER.sub` passes it. `replace_long_numbers` takes the same arguments, and is the one to use for real customers.
 
 
 # %% answer="redact" export="privacy"
@@ -176,7 +176,7 @@ print(privacy.redact(arguments))
 #
 # *About 20 lines, 15 minutes.* Return a redacted copy, and leave `message` unchanged. `redact` is passed in: it is a working version of the function above.
 #
-# - `content` is a string, `None`, or a list of parts. Redact the string, or the `"text"` of each part whose `"type"` is `"text"`.
+# - `content` is a string, `None`, or a list of parts. Redact the string, or the `"text"` of each part whose `"type"` is `"text"`. Parts of other types stay as they are, and in the check they have no `"text"` key.
 # - `tool_calls` is missing, `None`, or a list. Each call has valid JSON in `["function"]["arguments"]`. Redact its values but not its keys, at any depth of dicts and lists, and keep it a string of valid JSON.
 # - A secret may be a whole number there. It becomes its label, as a string. Other numbers stay numbers.
 # - Everything else in the message stays as it was.

@@ -88,6 +88,7 @@ def cases(random: Random) -> list[Case]:
         _two_memories(),
         _unchanged_summary(),
         _long_texts(),
+        _long_questions_then_short(),
         _outage("raises", None, turns=LONG_OUTAGE, text="Hello"),
         _outage("empty", "", turns=24, text="Is it here yet? " * 8),
         case(
@@ -158,6 +159,22 @@ def _long_texts() -> Case:
     return Case("healthy", call, {"steps": steps, "limits": {"a": limit}})
 
 
+def _long_questions_then_short() -> Case:
+    """Each long question leaves room for less of a short summary. The short one leaves plenty."""
+    result = (
+        "Maya wants two bags of Gayo, ground for a moka pot, sent to Bogor by Friday 15 January."
+    )
+    limit = 500
+    room = limit - count_tokens([system(mixed.PROMPTS["a"])])
+    # Turns so large that no design must keep the newest one through a long question.
+    steps = [_add([padded(user(f"Chat {number}"), 55)], result) for number in range(12)]
+    for left in (120, 80, 60, 45):
+        steps.append(_ask(padded(user("Read this:"), room - left)["content"], result))
+    steps.append(_ask("Anything else?", result) | {"after_long_question": True})
+    call = _(t"Memory `a` has `max_tokens={limit}`. A short question follows four long ones.")
+    return Case("healthy", call, {"steps": steps, "limits": {"a": limit}})
+
+
 def _outage(kind: str, failure: str | None, turns: int, text: str) -> Case:
     """A backlog of several batches. As it is summarised, one more call fails."""
     steps = [
@@ -166,7 +183,8 @@ def _outage(kind: str, failure: str | None, turns: int, text: str) -> Case:
         _add([user("It is me again.")], "Note 0.", failure),
     ]
     for number in range(1, 16):
-        steps.append(_add([user(f"Later {number}")], f"Note {number}."))
+        # Long enough to need another call, which shows whether the failed batch was kept.
+        steps.append(_add([padded(user(f"Later {number}"), 20)], f"Note {number}."))
         steps += [_ask("Anything else?", f"Note {number}.")] * (number % 5 == 0)
     steps[-1]["recovered"] = True
     call = _(

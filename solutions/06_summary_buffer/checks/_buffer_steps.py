@@ -108,6 +108,13 @@ def _holds(text: str, summary: str) -> bool:
     return " ".join(summary.split()) in " ".join(text.split())
 
 
+def lost_to_long_question() -> str:
+    return _(
+        "It has lost the summary to the long question before it. Cut the copy that you "
+        "send, and leave the one that you keep."
+    )
+
+
 def summary_carried(moment: Moment) -> Finding:
     if moment.limit < AMPLE_ROOM:
         return None
@@ -122,10 +129,12 @@ def summary_carried(moment: Moment) -> Finding:
             return f"{fault} {difference}"
     summary = last_result(moment.earlier + moment.calls)
     has_room = moment.request and count_tokens(moment.request) < moment.limit - NEARLY_FULL
-    if has_room and text_tokens(summary) <= SHORT_SUMMARY:
+    if has_room and _room(moment) > moment.limit / 2 and text_tokens(summary) <= SHORT_SUMMARY:
         text = " ".join(text_of(m) for m in moment.request[:-1] if not moment.is_known(m))
         if not _holds(text, summary):
             fault = _("It lacks the last good summary, or part of it, though there is room for it.")
+            if moment.step.get("after_long_question"):
+                fault = lost_to_long_question()
             difference = text_difference(text[max(0, text.find(summary[:5])) :], summary)
             return rules.in_request(moment, f"{fault} {difference}")
     return None

@@ -194,13 +194,10 @@ def summary_carried(given: Given, steps: list[Step]) -> Finding:
                     "It has lost the summary. A failed call must leave the last good one in place."
                 )
             elif after_long_question:
-                fault = _(
-                    "It has lost the summary to the long question before it. Cut the copy that you "
-                    "send, and leave the one that you keep."
-                )
+                fault = each_step.lost_to_long_question()
             return rules.shown(given, steps, step, fault)
         after_long_question = _room(given, step) < NEARLY_FULL
-    # A design may cut its summary for good when a request is short of room.
+    # A design may cut a long summary for good when a request is short of room.
     return rules.summary_not_passed_on([*takewhile(lambda s: _room(given, s) >= AMPLE_ROOM, steps)])
 
 

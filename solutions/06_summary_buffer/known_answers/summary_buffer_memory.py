@@ -295,6 +295,17 @@ WRONG = {
         edit(f"    {DELETE}", "del self.turns[: len(old)]"),
         "Delete each batch",
     ),
+    "deletes every old turn after the first batch": (
+        edit(DELETE, "self.turns = list(_)"),
+        "in no summary yet",
+    ),
+    "a long question shortens the summary for good": (
+        edit(
+            "text = clip_text(",
+            "self.summary = clip_text(self.summary, max(share, 15))\n        text = clip_text(",
+        ),
+        "to the long question before it",
+    ),
     "gives up after 50 failures": (
         edit(
             'self.summary = ""',
