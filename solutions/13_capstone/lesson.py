@@ -273,8 +273,8 @@ for message in fit_note(ranking, 100, steps.quote_passages):
 # | Request | A new list: the system prompt first, the question last, and no tool call parted from its result. |
 # | Budget | Never more than `max_tokens`, however long a turn, a document or a summary is. You may raise if the system prompt and the question alone do not fit. |
 # | Working | The two newest turns of the open conversation, whole and word for word, when they fit this layer's share: a quarter of the budget or more, as you choose. If only one fits, the newer. |
-# | Episodic | `end_session()` closes a conversation. `summarize("", messages)`, with the messages of that conversation, gives its summary. A question about that conversation, or the one before it, gets its summary. Closing twice in a row does no harm: the second call has no conversation to close. |
-# | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. |
+# | Episodic | `end_session()` closes a conversation. `summarize("", messages)`, with all the messages of that conversation, gives its summary. In place of `""` you may pass the summary so far, even one of earlier conversations. A question about that conversation, or the one before it, gets its summary. Closing twice in a row does no harm: the second call has no conversation to close. |
+# | Semantic | What is relevant among `documents` (a list of texts) and all that this user has said and been told, from the moment it is added. That means the `user` and `assistant` messages: you may search tool calls and their results too, but need not. |
 # | Updates | When a fact has changed, the request carries the newer statement. |
 # | Restart | All three layers are stored under `folder` (a `Path`), and survive a restart at any moment. |
 # | Isolation | Users share the folder, and each sees only their own memory, whatever their ids. |
@@ -531,7 +531,7 @@ check("q_capstone_broken_layer")
 # - Search chooses what to send, and time chooses the order.
 # - Choose a memory by measuring recall against tokens, on your own conversations.
 #
-# That is the course. **Save the notebook**, then run the last cell for your score on all thirteen lessons.
+# This ends part one, and lessons 14 to 16 follow. **Save the notebook**, then run the last cell for your score on the course so far.
 
 # %% tags=["skip-execution"] id="80c4ea2fbe"
 finish("13", course=True)

@@ -123,6 +123,10 @@ def long_history(rng: Random) -> Case:
     documents.insert(120, f"The kettle engraving tariff is {fee}.")
     story.say(f"Hello.\u2028My gate entry code is {gate}.")
     invoice = story.note("invoice", gate)
+    _question, arguments, result, _reply = story.track_order()
+    courier, depot = story.note("courier", result), story.note("depot", arguments)
+    scanner = story.note("scanner", f"Scan {_TURNS // 2} done.")
+    website = story.note("website", locker)
     for number in range(_TURNS):
         story.add([user(f"Scan {number} done.")])
     story.say(f"My office locker label is {locker}.")
@@ -138,6 +142,12 @@ def long_history(rng: Random) -> Case:
     story.do("end")
     why = _("Does the first turn of a long conversation reach `summarize`?")
     story.ask(about_outcome("invoice"), "episodic", [invoice], why)
+    why = _("Do the middle and the end of a long conversation reach `summarize`?")
+    story.ask(about_outcome("scanner"), "episodic", [scanner], why)
+    story.ask(about_outcome("website"), "episodic", [website], why)
+    why = _("Do tool calls and their results reach `summarize`? Pass it every message.")
+    story.ask(about_outcome("courier"), "episodic", [courier], why)
+    story.ask(about_outcome("depot"), "episodic", [depot], why)
     newest = [*story.track_order(content="Let me look."), *story.say(_ODD_TEXT, "Caf\xe9?")]
 
     story.do("restart")

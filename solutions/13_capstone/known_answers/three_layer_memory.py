@@ -231,6 +231,9 @@ RIGHT = {
     "one database for all, and a request of two messages": SQLITE,
     "keywords, a rolling summary and a JSON file": KEYWORDS_AND_JSON,
     "vectors alone, in Chroma": CHROMA,
+    "searches no tool results": lines(
+        "for message in record:", "for message in (m for m in record if m['role'] != 'tool'):"
+    ),
     "refuses an id with a slash": plain(
         "        self.documents =",
         '        assert "/" not in user_id\n        self.documents =',
@@ -411,6 +414,18 @@ WRONG = {
     "summarises only the user": (
         lines("flatten(self.open)", "[m for m in flatten(self.open) if m['role'] == 'user']"),
         "assistant's messages",
+    ),
+    "summarises the oldest 100 turns": (
+        lines("flatten(self.open)", "flatten(self.open[:100])"),
+        "the end of a long conversation",
+    ),
+    "summarises no tool results": (
+        lines("flatten(self.open)", "[m for m in flatten(self.open) if m['role'] != 'tool']"),
+        "their results reach `summarize`",
+    ),
+    "summarises no tool calls": (
+        lines("flatten(self.open)", "[m for m in flatten(self.open) if m['content']]"),
+        "Do tool calls",
     ),
     "a conversation never ends": (
         lines("            self.open = []\n", ""),
