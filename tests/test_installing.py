@@ -16,6 +16,7 @@ from packaging.requirements import Requirement
 from uv import find_uv_bin
 
 from autograder.classroom.gradescope.bundle import installed_versions
+from autograder.environment import find_program
 from memorylab import installing
 from memorylab.launcher import doctor
 from memorylab.paths import ROOT
@@ -72,6 +73,8 @@ def test_a_wheel_does_the_main_job_without_unix(installed, tmp_path):
     root = python("-c", "from memorylab.paths import ROOT; print(ROOT)")
     assert Path(root.strip()).is_relative_to(installed)
     folder = tmp_path / "Kursus saya é"
+    folder.mkdir()
+    save(solved(COURSE.lesson("02")), folder / COURSE.lesson("02").path.name)
     python("-m", "memorylab", "update", folder)
     lessons = [COURSE.lesson(number) for number in ("01", "07", "13")]
     assert all((folder / lesson.path.name).exists() for lesson in lessons)
@@ -157,7 +160,7 @@ def test_the_advice_on_an_extra_installs_its_libraries_into_this_python(extra):
     assert words[:5] == ["Run:", sys.executable, "-m", "pip", "install"]
     wanted = project["optional-dependencies"][extra]
     assert set(map(Requirement, words[5:])) == set(map(Requirement, wanted))
-    assert "pip" in [needed.name for needed in installing.requirements()]
+    assert "pip" in [needed.name for needed in installing.requirements("memory-lab")]
 
 
 def test_the_doctor_gives_one_command_for_missing_and_outdated_libraries(monkeypatch):
@@ -172,9 +175,9 @@ def test_a_program_is_looked_for_in_this_environment_and_then_on_the_path(tmp_pa
     for name in ("autograder", "only-on-the-path"):
         (tmp_path / name).touch(mode=0o755)
     monkeypatch.setenv("PATH", str(tmp_path))
-    assert Path(installing.find_program("autograder")).is_relative_to(sys.prefix)
-    assert installing.find_program("only-on-the-path") == str(tmp_path / "only-on-the-path")
-    assert installing.find_program("nowhere") is None
+    assert Path(find_program("autograder")).is_relative_to(sys.prefix)
+    assert find_program("only-on-the-path") == str(tmp_path / "only-on-the-path")
+    assert find_program("nowhere") is None
 
 
 def test_gradescope_gets_a_pin_for_the_whole_tree_and_nothing_else():

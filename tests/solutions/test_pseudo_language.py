@@ -14,13 +14,14 @@ from autograder.language import OPEN, PSEUDO, using_language
 from autograder.notebooks.cells import check_id, is_demonstration
 from memorylab import PRICES
 from memorylab.cli import main
+from memorylab.layers.ranking import WEIGHTS
 from memorylab.shop.knowledge import labelled_queries
 from memorylab.widgets.recall import QUESTIONS, SAID
 from support.course import COURSE
 from support.pseudo import is_english, passages, untranslated
 
-# What a menu or a heading takes from the story, or from SQL. A picture marks the rest itself.
-STORY = {*PRICES, *QUESTIONS, *SAID, *(query.text for query in labelled_queries())}
+# What a menu or a heading takes from the story, or from code. A picture marks the rest itself.
+STORY = {*PRICES, *WEIGHTS, *QUESTIONS, *SAID, *(query.text for query in labelled_queries())}
 STORY |= {"tom", "Maya", "Tom", "Budi", "LIMIT", "turn", "position", "role", "body", "high", "low"}
 # The arena's words are the same with one customer and one budget, and it takes a tenth of the time.
 QUICKER = """%reset -f

@@ -1,6 +1,7 @@
 """Lesson 09: a model that refuses any state the checkout should never be in."""
 
 import json
+from contextlib import suppress
 from random import Random
 from typing import Any, TypedDict
 
@@ -142,6 +143,9 @@ def drive(answer: Any, state: Given, mistake: str | None) -> Seen:
         raise WrongResult(
             _("`CheckoutState` should be a class that inherits from pydantic's BaseModel.")
         )
+    # A refused field hides the validator, and so would hide that it is not written yet.
+    with suppress(ValidationError):
+        answer.model_validate_json("{}")
     try:
         validated = answer.model_validate_json(json.dumps(state))
     except ValidationError as error:

@@ -1,5 +1,6 @@
 """Whose code a widget runs, and that any text can be drawn."""
 
+import re
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from xml.etree import ElementTree
 import pytest
 
 import memorylab
+from autograder.own_version import OwnVersion
 from memorylab import BufferMemory, conversation, widgets
 from memorylab.course_versions import HOMES, course_version
 from memorylab.prices import dollars
@@ -70,8 +72,9 @@ def test_without_the_courses_version_it_runs_the_learners_or_asks_for_it(monkeyp
     def unwritten(*arguments, **settings):
         raise NotImplementedError
 
-    for module in ("window", "compaction"):
-        monkeypatch.setitem(sys.modules, f"memorylab.worked.{module}", None)
+    monkeypatch.setattr("autograder.own_version._prepare_kernel", lambda: None)
+    for name in ("WindowMemory", "split_for_summary"):
+        monkeypatch.setattr(f"{HOMES[name]}.{name}", OwnVersion(name))
     asked = x_ray(unwritten)
     assert "needs your own <code>WindowMemory" in asked
     assert "memorylab-picture" not in asked, "which would hide the still"
@@ -85,7 +88,9 @@ def test_no_widget_imports_an_answer_itself():
     kit = Path(memorylab.__file__).parent
     folders = [*map(Path, widgets.__path__), kit / "arena"]
     sources = [path for folder in folders for path in folder.glob("*.py")]
-    assert [path for path in sources if "memorylab.worked" in path.read_text("utf-8")] == []
+    homes = {home for home in HOMES.values() if ".worked." in home}
+    imports = re.compile(rf"from ({'|'.join(homes)}|memorylab.worked) import")
+    assert [path for path in sources if imports.search(path.read_text("utf-8"))] == []
     assert all(map(course_version, HOMES))
 
 

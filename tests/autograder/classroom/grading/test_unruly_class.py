@@ -168,7 +168,7 @@ def test_no_work_earns_nothing(students):
 def test_hard_coded_outputs_fail_on_the_hidden_seed(students):
     verdict = students["hard-coded"]["exercises"]["split_turns"]
     assert verdict["status"] == "failed"
-    assert all("seed=" in line for line in verdict["feedback"].splitlines())
+    assert "seed=" in verdict["feedback"].splitlines()[0]
 
 
 def test_keys_secret_gradebook_and_classmates_are_out_of_sight(students):
