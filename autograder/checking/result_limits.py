@@ -1,7 +1,6 @@
 """Limits on what an answer returns, so that no value can stop or stall the grader."""
 
 import signal
-import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -94,7 +93,8 @@ def _is_unicode(text: str) -> bool:
 @contextmanager
 def judging_time_limit() -> Iterator[None]:
     """Raises JudgingTooSlow. Only a signal interrupts a regular expression, and Windows has none."""
-    if sys.platform == "win32" or threading.current_thread() is not threading.main_thread():
+    in_main_thread = threading.current_thread() is threading.main_thread()
+    if not (hasattr(signal, "setitimer") and in_main_thread):
         yield
         return
 
