@@ -17,6 +17,8 @@ from functools import partial
 from pathlib import Path
 from statistics import median
 
+sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
+
 import ipywidgets
 import nbformat
 
@@ -53,10 +55,10 @@ def commands() -> None:
     report("autograder class --help", run("autograder", "class", "--help"), 0.3)
     report("memorylab doctor", run("memorylab", "doctor"), 2)
     with tempfile.TemporaryDirectory() as folder:
-        report("memorylab update", run("memorylab", "update", folder), 1)
         for lesson in COURSE.lessons:
             if not lesson.is_extra:
                 nbformat.write(solved_notebook(lesson), Path(folder, lesson.path.name))
+        report("memorylab update", run("memorylab", "update", folder), 1)
         report(
             "autograder grade, lesson 03",
             run("autograder", "grade", f"{folder}/03_window.ipynb"),
