@@ -75,8 +75,13 @@ def test_the_instructors_files_are_absent(run, tmp_path):
 
 @pytest.mark.parametrize(
     "folder",
-    [LESSON.source,
-        LESSON.folder / "keys.py", LESSON.folder / "known_answers", COURSE.notebooks, ROOT / "tests"],
+    [
+        LESSON.source,
+        LESSON.folder / "keys.py",
+        LESSON.folder / "known_answers",
+        COURSE.notebooks,
+        ROOT / "tests",
+    ],
 )
 def test_solutions_and_keys_are_absent(run, folder):
     assert run(f"assert not Path({str(folder)!r}).exists()") is None
