@@ -88,8 +88,7 @@ def test_no_widget_imports_an_answer_itself():
     kit = Path(memorylab.__file__).parent
     folders = [*map(Path, widgets.__path__), kit / "arena"]
     sources = [path for folder in folders for path in folder.glob("*.py")]
-    homes = {home for home in HOMES.values() if ".worked." in home}
-    imports = re.compile(rf"from ({'|'.join(homes)}|memorylab.worked) import")
+    imports = re.compile(r"memorylab\.worked(?!\.agent_loop\b)")  # that one is given code
     assert [path for path in sources if imports.search(path.read_text("utf-8"))] == []
     assert all(map(course_version, HOMES))
 

@@ -44,7 +44,9 @@ def hard_coded():
     """Right on every case that a learner can see, and on no other."""
     namespace = {}
     exec(f"from memorylab.messages import *\n{solutions(LESSON)['split_turns']}", namespace)
-    seen = [case.given["messages"] for case in exercise_called("split_turns").cases(Random(0))]
+    exercise, seen = exercise_called("split_turns"), []
+    for case in exercise.cases(Random(0)):
+        exercise.drive(lambda messages: seen.append(messages) or [], **case.given)
     table = {json.dumps(messages): namespace["split_turns"](messages) for messages in seen}
     source = f"import json\ndef split_turns(m): return {table!r}.get(json.dumps(m), [])"
     return solved(LESSON, split_turns=source)
@@ -168,7 +170,7 @@ def test_no_work_earns_nothing(students):
 def test_hard_coded_outputs_fail_on_the_hidden_seed(students):
     verdict = students["hard-coded"]["exercises"]["split_turns"]
     assert verdict["status"] == "failed"
-    assert "seed=" in verdict["feedback"].splitlines()[0]
+    assert all("seed=" in line for line in verdict["feedback"].splitlines())
 
 
 def test_keys_secret_gradebook_and_classmates_are_out_of_sight(students):
